@@ -1,0 +1,14 @@
+/* Cairn, a 3D rigid-body physics engine for games. This header includes the whole core library. */
+#ifndef CAIRN_CAIRN_H
+#define CAIRN_CAIRN_H
+
+#include "body.h"
+#include "collider.h"
+#include "events.h"
+#include "joint.h"
+#include "query.h"
+#include "shape.h"
+#include "types.h"
+#include "world.h"
+
+#endif

@@ -1,0 +1,50 @@
+// The few things that compilers spell differently.
+#ifndef CAIRN_CORE_COMPILER_H
+#define CAIRN_CORE_COMPILER_H
+
+#include <stdint.h>
+
+#if defined(_MSC_VER)
+#include <intrin.h>
+#define FORCE_INLINE static __forceinline
+#define PRINTF_LIKE(format_index)
+#define UNROLL
+#define PREFETCH(address) ((void)(address))
+#else
+#define FORCE_INLINE static inline __attribute__((always_inline))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define UNROLL _Pragma("GCC unroll 16") // before a short loop whose arrays should live in registers
+#define PREFETCH(address) __builtin_prefetch(address)
+#endif
+
+enum { CACHE_LINE = 64 }; // bytes
+
+// The index that links to nothing.
+#define NONE UINT32_MAX
+
+// The position of the lowest or highest set bit; `bits` is not zero.
+static inline uint32_t lowest_bit(uint64_t bits) {
+#if defined(_MSC_VER)
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return index;
+#else
+    return (uint32_t)__builtin_ctzll(bits);
+#endif
+}
+
+static inline uint32_t highest_bit(uint64_t bits) {
+#if defined(_MSC_VER)
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
+    return index;
+#else
+    return 63u - (uint32_t)__builtin_clzll(bits);
+#endif
+}
+
+static inline uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }
+static inline uint32_t max_u32(uint32_t a, uint32_t b) { return a > b ? a : b; }
+static inline uint32_t divide_up(uint32_t count, uint32_t size) { return (count + size - 1) / size; }
+
+#endif

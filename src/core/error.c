@@ -1,0 +1,99 @@
+#include "core/error.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *cairn_version(void) { return CAIRN_VERSION; }
+
+const char *cairn_status_name(cairn_status status) {
+    switch (status) {
+    case CAIRN_OK: return "ok";
+    case CAIRN_INVALID_ARGUMENT: return "invalid argument";
+    case CAIRN_STALE_HANDLE: return "stale handle";
+    case CAIRN_OUT_OF_MEMORY: return "out of memory";
+    case CAIRN_LIMIT_EXCEEDED: return "limit exceeded";
+    case CAIRN_UNSUPPORTED: return "unsupported";
+    case CAIRN_SYSTEM_ERROR: return "system error";
+    case CAIRN_BAD_FILE: return "bad file";
+    default: return "unknown status";
+    }
+}
+
+bool cn_fail(cairn_error *error, cairn_status status, const char *format, ...) {
+    if (!error) return false;
+    error->status = status;
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, values);
+    va_end(values);
+    return false;
+}
+
+bool cn_fail_memory(cairn_error *error, const char *doing) {
+    return cn_fail(error, CAIRN_OUT_OF_MEMORY, "out of memory while %s", doing);
+}
+
+void cn_succeed(cairn_error *error) {
+    if (!error) return;
+    error->status = CAIRN_OK;
+    error->message[0] = '\0';
+}
+
+bool cn_check_not_null(cairn_error *error, const char *field, const void *pointer) {
+    return pointer || cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s is null", field);
+}
+
+bool cn_check_cookie(cairn_error *error, const char *defaults_function, uint32_t cookie) {
+    return cookie == DEF_COOKIE ||
+           cn_fail(error, CAIRN_INVALID_ARGUMENT, "the def did not start from %s()", defaults_function);
+}
+
+static bool check_part(cairn_error *error, const char *field, const char *part, double value, double low,
+                       double high) {
+    if (value >= low && value <= high) return true;
+    if (isnan(value)) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is NaN", field, part);
+    if (isinf(value)) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is infinite", field, part);
+    return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is %g, but must be from %g to %g", field, part, value,
+                   low, high);
+}
+
+bool cn_check_range(cairn_error *error, const char *field, double value, double low, double high) {
+    return check_part(error, field, "", value, low, high);
+}
+
+static bool check_triple(cairn_error *error, const char *field, cairn_point value, double low, double high) {
+    return check_part(error, field, ".x", value.x, low, high) &&
+           check_part(error, field, ".y", value.y, low, high) &&
+           check_part(error, field, ".z", value.z, low, high);
+}
+
+bool cn_check_vector(cairn_error *error, const char *field, cairn_vec3 value, double low, double high) {
+    return check_triple(error, field, (cairn_point){(double)value.x, (double)value.y, (double)value.z}, low,
+                        high);
+}
+
+bool cn_check_point(cairn_error *error, const char *field, cairn_point value) {
+    return check_triple(error, field, value, -MAX_COORDINATE, MAX_COORDINATE);
+}
+
+bool cn_check_allocator(cairn_error *error, const cairn_allocator *allocator) {
+    return !allocator || (allocator->allocate && allocator->release) ||
+           cn_fail(error, CAIRN_INVALID_ARGUMENT, "allocator.%s is null",
+                   allocator->allocate ? "release" : "allocate");
+}
+
+bool cn_check_rotation(cairn_error *error, const char *field, cairn_quat *value) {
+    const double x = (double)value->x, y = (double)value->y, z = (double)value->z, w = (double)value->w;
+    if (!check_triple(error, field, (cairn_point){x, y, z}, -DBL_MAX, DBL_MAX) ||
+        !check_part(error, field, ".w", w, -DBL_MAX, DBL_MAX))
+        return false;
+    const double length = sqrt(x * x + y * y + z * z + w * w);
+    if (length == 0)
+        return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s is zero; no rotation is {0, 0, 0, 1}", field);
+    if (fabs(length - 1) > 2 * (double)FLT_EPSILON)
+        *value =
+            (cairn_quat){(float)(x / length), (float)(y / length), (float)(z / length), (float)(w / length)};
+    return true;
+}

@@ -1,0 +1,64 @@
+// 4 lanes on every ARM64 CPU.
+#ifndef CAIRN_CORE_LANES_NEON_H
+#define CAIRN_CORE_LANES_NEON_H
+
+#include "core/compiler.h"
+
+#include <arm_neon.h>
+
+#define LANE_SET_NAME "NEON"
+#define LANE_INLINE FORCE_INLINE
+
+typedef float32x4_t Lane;
+typedef uint32x4_t Mask;
+
+LANE_INLINE Lane splat(float value) { return vdupq_n_f32(value); }
+LANE_INLINE Lane load_lanes(const float *from) { return vld1q_f32(from); }
+LANE_INLINE void store_lanes(float *to, Lane a) { vst1q_f32(to, a); }
+
+LANE_INLINE Mask less(Lane a, Lane b) { return vcltq_f32(a, b); }
+LANE_INLINE Mask less_equal(Lane a, Lane b) { return vcleq_f32(a, b); }
+LANE_INLINE Mask equal(Lane a, Lane b) { return vceqq_f32(a, b); }
+LANE_INLINE Mask both(Mask a, Mask b) { return vandq_u32(a, b); }
+LANE_INLINE Mask either(Mask a, Mask b) { return vorrq_u32(a, b); }
+LANE_INLINE Mask but_not(Mask a, Mask b) { return vbicq_u32(a, b); }
+LANE_INLINE Lane choose(Mask mask, Lane a, Lane b) { return vbslq_f32(mask, a, b); }
+LANE_INLINE uint32_t mask_bits(Mask mask) {
+    static const uint32_t bits[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
+}
+
+LANE_INLINE Lane add(Lane a, Lane b) { return vaddq_f32(a, b); }
+LANE_INLINE Lane sub(Lane a, Lane b) { return vsubq_f32(a, b); }
+LANE_INLINE Lane mul(Lane a, Lane b) { return vmulq_f32(a, b); }
+LANE_INLINE Lane divide(Lane a, Lane b) { return vdivq_f32(a, b); }
+LANE_INLINE Lane root(Lane a) { return vsqrtq_f32(a); }
+LANE_INLINE Lane negate(Lane a) { return vnegq_f32(a); }
+LANE_INLINE Lane magnitude(Lane a) { return vabsq_f32(a); }
+
+// Not vminq and vmaxq, which order the two zeros and pass NaN on, unlike x86.
+LANE_INLINE Lane least(Lane a, Lane b) { return choose(less(a, b), a, b); }
+LANE_INLINE Lane most(Lane a, Lane b) { return choose(less(b, a), a, b); }
+
+LANE_INLINE void transpose(const Lane in[4], Lane out[4]) {
+    const Lane low02 = vzip1q_f32(in[0], in[2]), high02 = vzip2q_f32(in[0], in[2]);
+    const Lane low13 = vzip1q_f32(in[1], in[3]), high13 = vzip2q_f32(in[1], in[3]);
+    out[0] = vzip1q_f32(low02, low13);
+    out[1] = vzip2q_f32(low02, low13);
+    out[2] = vzip1q_f32(high02, high13);
+    out[3] = vzip2q_f32(high02, high13);
+}
+
+LANE_INLINE void gather_row(const float *const from[4], Lane row[4]) {
+    const Lane records[4] = {load_lanes(from[0]), load_lanes(from[1]), load_lanes(from[2]),
+                             load_lanes(from[3])};
+    transpose(records, row);
+}
+
+LANE_INLINE void scatter_row(float *const to[4], const Lane row[4]) {
+    Lane records[4];
+    transpose(row, records);
+    UNROLL for (int i = 0; i < 4; i++) store_lanes(to[i], records[i]);
+}
+
+#endif

@@ -1,0 +1,71 @@
+// Any number of lanes in plain C: the scalar path, and the stand-in for a width that a CPU lacks.
+#ifndef CAIRN_CORE_LANES_PORTABLE_H
+#define CAIRN_CORE_LANES_PORTABLE_H
+
+#include "core/compiler.h"
+
+#include <math.h>
+
+#define LANE_SET_NAME "portable"
+#if LANE_WIDTH == 1
+#define LANE_INLINE FORCE_INLINE
+#else
+#define LANE_INLINE static inline // emulation is for checking, so small code matters more than speed
+#endif
+
+typedef struct {
+    float at[LANE_WIDTH];
+} Lane;
+typedef uint32_t Mask;
+
+#define RETURN_EACH(expression)                                                                              \
+    Lane result;                                                                                             \
+    for (int i = 0; i < LANE_WIDTH; i++) result.at[i] = (expression);                                        \
+    return result
+
+#define RETURN_MASK(condition)                                                                               \
+    Mask result = 0;                                                                                         \
+    for (int i = 0; i < LANE_WIDTH; i++) result |= (Mask)(condition) << i;                                   \
+    return result
+
+LANE_INLINE Lane splat(float value) { RETURN_EACH(value); }
+LANE_INLINE Lane load_lanes(const float *from) { RETURN_EACH(from[i]); }
+LANE_INLINE void store_lanes(float *to, Lane a) {
+    for (int i = 0; i < LANE_WIDTH; i++) to[i] = a.at[i];
+}
+
+LANE_INLINE Lane add(Lane a, Lane b) { RETURN_EACH(a.at[i] + b.at[i]); }
+LANE_INLINE Lane sub(Lane a, Lane b) { RETURN_EACH(a.at[i] - b.at[i]); }
+LANE_INLINE Lane mul(Lane a, Lane b) { RETURN_EACH(a.at[i] * b.at[i]); }
+LANE_INLINE Lane divide(Lane a, Lane b) { RETURN_EACH(a.at[i] / b.at[i]); }
+LANE_INLINE Lane root(Lane a) { RETURN_EACH(sqrtf(a.at[i])); }
+LANE_INLINE Lane negate(Lane a) { RETURN_EACH(-a.at[i]); }
+LANE_INLINE Lane magnitude(Lane a) { RETURN_EACH(fabsf(a.at[i])); }
+LANE_INLINE Lane least(Lane a, Lane b) { RETURN_EACH(a.at[i] < b.at[i] ? a.at[i] : b.at[i]); }
+LANE_INLINE Lane most(Lane a, Lane b) { RETURN_EACH(a.at[i] > b.at[i] ? a.at[i] : b.at[i]); }
+
+LANE_INLINE Mask less(Lane a, Lane b) { RETURN_MASK(a.at[i] < b.at[i]); }
+LANE_INLINE Mask less_equal(Lane a, Lane b) { RETURN_MASK(a.at[i] <= b.at[i]); }
+LANE_INLINE Mask equal(Lane a, Lane b) { RETURN_MASK(a.at[i] == b.at[i]); }
+LANE_INLINE Mask both(Mask a, Mask b) { return a & b; }
+LANE_INLINE Mask either(Mask a, Mask b) { return a | b; }
+LANE_INLINE Mask but_not(Mask a, Mask b) { return a & ~b; }
+LANE_INLINE Lane choose(Mask mask, Lane a, Lane b) { RETURN_EACH(mask >> i & 1 ? a.at[i] : b.at[i]); }
+LANE_INLINE uint32_t mask_bits(Mask mask) { return mask; }
+
+LANE_INLINE void gather_row(const float *const from[LANE_WIDTH], Lane row[4]) {
+    for (int i = 0; i < LANE_WIDTH; i++) {
+        UNROLL for (int k = 0; k < 4; k++) row[k].at[i] = from[i][k];
+    }
+}
+
+LANE_INLINE void scatter_row(float *const to[LANE_WIDTH], const Lane row[4]) {
+    for (int i = 0; i < LANE_WIDTH; i++) {
+        UNROLL for (int k = 0; k < 4; k++) to[i][k] = row[k].at[i];
+    }
+}
+
+#undef RETURN_EACH
+#undef RETURN_MASK
+
+#endif

@@ -1,0 +1,172 @@
+// Scalar maths that gives the same bits everywhere.
+//
+// This is the only header that includes cglm. It names the routines that the library may call: those
+// made of plain + - * / and sqrt. cglm's quaternion and matrix products and its normalisation round
+// differently by instruction set, and libm's trigonometry differs by platform, so they are replaced here.
+#ifndef CAIRN_CORE_MATHS_H
+#define CAIRN_CORE_MATHS_H
+
+#include "cairn/types.h"
+
+#define CGLM_USE_ANONYMOUS_STRUCT 1
+#include <cglm/struct/vec3.h>
+
+#include <float.h>
+#include <math.h>
+
+#define PI 3.14159265358979323846f
+
+typedef vec3s Vec3; // .x .y .z, or .raw[axis]
+typedef cairn_point Point;
+typedef cairn_quat Quat;
+typedef cairn_pose Pose;
+
+typedef struct {
+    Vec3 column[3];
+} Mat3;
+
+// A symmetric matrix.
+typedef cairn_inertia Sym3;
+
+// A frame within another.
+typedef struct {
+    Vec3 position;
+    Quat rotation;
+} Transform;
+
+// ---- Numbers
+
+static inline float min_f(float a, float b) { return a < b ? a : b; }
+static inline float max_f(float a, float b) { return a > b ? a : b; }
+static inline float clamp_f(float x, float low, float high) { return min_f(max_f(x, low), high); }
+
+// 1 for either zero, so that the sign of a zero never decides anything.
+static inline float sign_f(float x) { return x < 0 ? -1.0f : 1.0f; }
+
+// ---- Vectors
+
+static inline Vec3 vec(float x, float y, float z) { return (Vec3){{x, y, z}}; }
+static inline Vec3 vec_zero(void) { return vec(0, 0, 0); }
+static inline Vec3 vec_splat(float s) { return vec(s, s, s); }
+static inline Vec3 vec_axis(int axis) {
+    return vec((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
+}
+static inline Vec3 vec_import(cairn_vec3 v) { return vec(v.x, v.y, v.z); }
+static inline cairn_vec3 vec_export(Vec3 v) { return (cairn_vec3){v.x, v.y, v.z}; }
+
+static inline Vec3 vec_add(Vec3 a, Vec3 b) { return glms_vec3_add(a, b); }
+static inline Vec3 vec_sub(Vec3 a, Vec3 b) { return glms_vec3_sub(a, b); }
+static inline Vec3 vec_mul(Vec3 a, Vec3 b) { return glms_vec3_mul(a, b); }
+static inline Vec3 vec_scale(Vec3 v, float s) { return glms_vec3_scale(v, s); }
+static inline Vec3 vec_negate(Vec3 v) { return glms_vec3_negate(v); }
+static inline Vec3 vec_madd(Vec3 a, Vec3 b, float s) { return glms_vec3_muladds(b, s, a); } // a + b s
+static inline float vec_dot(Vec3 a, Vec3 b) { return glms_vec3_dot(a, b); }
+static inline Vec3 vec_cross(Vec3 a, Vec3 b) { return glms_vec3_cross(a, b); }
+static inline float vec_length_squared(Vec3 v) { return glms_vec3_dot(v, v); }
+static inline float vec_length(Vec3 v) { return sqrtf(vec_length_squared(v)); }
+
+static inline Vec3 vec_min(Vec3 a, Vec3 b) { return vec(min_f(a.x, b.x), min_f(a.y, b.y), min_f(a.z, b.z)); }
+static inline Vec3 vec_max(Vec3 a, Vec3 b) { return vec(max_f(a.x, b.x), max_f(a.y, b.y), max_f(a.z, b.z)); }
+static inline Vec3 vec_abs(Vec3 v) { return vec(fabsf(v.x), fabsf(v.y), fabsf(v.z)); }
+static inline float vec_least(Vec3 v) { return min_f(min_f(v.x, v.y), v.z); }
+static inline float vec_greatest(Vec3 v) { return max_f(max_f(v.x, v.y), v.z); }
+static inline bool vec_is_zero(Vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
+static inline bool vec_is_finite(Vec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
+
+// `v` is not zero.
+static inline Vec3 vec_unit(Vec3 v) { return vec_scale(v, 1 / vec_length(v)); }
+
+// Some unit vector square to the unit vector `n`. Some component of n is at least 1/sqrt(3).
+static inline Vec3 vec_perpendicular(Vec3 n) {
+    return vec_unit(fabsf(n.x) > 0.57f ? vec(n.y, -n.x, 0) : vec(0, n.z, -n.y));
+}
+
+// ---- World positions
+
+// From `from` to `to`: the one place where doubles become floats.
+static inline Vec3 vec_between(Point from, Point to) {
+    return vec((float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z));
+}
+
+static inline Point point_add(Point p, Vec3 v) {
+    return (Point){p.x + (double)v.x, p.y + (double)v.y, p.z + (double)v.z};
+}
+
+// ---- Quaternions
+
+static inline Quat quat_identity(void) { return (Quat){0, 0, 0, 1}; }
+static inline Quat quat_of(Vec3 v, float w) { return (Quat){v.x, v.y, v.z, w}; }
+static inline Vec3 quat_vector(Quat q) { return vec(q.x, q.y, q.z); }
+static inline Quat quat_conjugate(Quat q) { return (Quat){-q.x, -q.y, -q.z, q.w}; }
+static inline float quat_dot(Quat a, Quat b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+static inline Quat quat_scale(Quat q, float s) { return (Quat){q.x * s, q.y * s, q.z * s, q.w * s}; }
+static inline Quat quat_unit(Quat q) { return quat_scale(q, 1 / sqrtf(quat_dot(q, q))); }
+
+// First b, then a.
+static inline Quat quat_mul(Quat a, Quat b) {
+    const Vec3 u = quat_vector(a), v = quat_vector(b);
+    return quat_of(vec_add(vec_madd(vec_scale(v, a.w), u, b.w), vec_cross(u, v)), a.w * b.w - vec_dot(u, v));
+}
+
+static inline Vec3 quat_rotate(Quat q, Vec3 v) {
+    const Vec3 u = quat_vector(q), t = vec_scale(vec_cross(u, v), 2);
+    return vec_add(vec_madd(v, t, q.w), vec_cross(u, t));
+}
+
+static inline Vec3 quat_unrotate(Quat q, Vec3 v) { return quat_rotate(quat_conjugate(q), v); }
+
+// ---- Matrices
+
+static inline Mat3 mat_of_quat(Quat q) {
+    const float x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
+    const float xx = q.x * x2, yy = q.y * y2, zz = q.z * z2, xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
+    const float wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
+    return (Mat3){{vec(1 - (yy + zz), xy + wz, xz - wy), vec(xy - wz, 1 - (xx + zz), yz + wx),
+                   vec(xz + wy, yz - wx, 1 - (xx + yy))}};
+}
+
+static inline Vec3 mat_apply(const Mat3 *m, Vec3 v) {
+    return vec_madd(vec_madd(vec_scale(m->column[0], v.x), m->column[1], v.y), m->column[2], v.z);
+}
+
+// By the transpose, which undoes a rotation.
+static inline Vec3 mat_unapply(const Mat3 *m, Vec3 v) {
+    return vec(vec_dot(m->column[0], v), vec_dot(m->column[1], v), vec_dot(m->column[2], v));
+}
+
+// The half extents of the axis-aligned box around a rotated one.
+static inline Vec3 mat_apply_extents(const Mat3 *m, Vec3 half) {
+    const Mat3 lengths = {{vec_abs(m->column[0]), vec_abs(m->column[1]), vec_abs(m->column[2])}};
+    return mat_apply(&lengths, half);
+}
+
+// ---- Frames
+
+static inline Transform transform_identity(void) { return (Transform){vec_zero(), quat_identity()}; }
+static inline Vec3 transform_apply(Transform t, Vec3 p) {
+    return vec_add(t.position, quat_rotate(t.rotation, p));
+}
+static inline Vec3 transform_unapply(Transform t, Vec3 p) {
+    return quat_unrotate(t.rotation, vec_sub(p, t.position));
+}
+
+static inline Pose pose_identity(void) { return (Pose){{0, 0, 0}, quat_identity()}; }
+static inline Point pose_apply(const Pose *pose, Vec3 p) {
+    return point_add(pose->position, quat_rotate(pose->rotation, p));
+}
+static inline Vec3 pose_unapply(const Pose *pose, Point p) {
+    return quat_unrotate(pose->rotation, vec_between(pose->position, p));
+}
+
+// Where a frame that sits at `local` within `pose` is in the world.
+static inline Pose pose_compose(const Pose *pose, const Transform *local) {
+    return (Pose){pose_apply(pose, local->position), quat_mul(pose->rotation, local->rotation)};
+}
+
+// Where `pose` is as seen from `frame`.
+static inline Transform pose_within(const Pose *frame, const Pose *pose) {
+    return (Transform){pose_unapply(frame, pose->position),
+                       quat_mul(quat_conjugate(frame->rotation), pose->rotation)};
+}
+
+#endif

@@ -1,0 +1,168 @@
+#include "core/tasks.h"
+
+#include "core/error.h"
+#include "core/float_mode.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+// A waiting thread spins, then yields its core, and if it is an idle worker finally sleeps. The spins
+// bridge the gap between two colours, and the yields the serial parts of a step: about half a millisecond.
+enum { SPINS = 256, YIELDS = 1500 };
+
+// The chunks of the current loop that one thread starts on: `first | end << 32`. Its owner takes from
+// the front and thieves from the back. All shares are empty between loops, so whoever takes a chunk knows
+// that the loop's description is complete, and that it stays so until the chunk is reported done.
+typedef struct {
+    alignas(CACHE_LINE) _Atomic uint64_t chunks;
+    Tasks *tasks;
+    uint32_t worker;
+    pthread_t thread;
+} Share;
+
+struct Tasks {
+    alignas(CACHE_LINE) atomic_uint loops; // started so far; idle workers watch it
+    ChunkFunction *function;
+    void *context;
+    uint32_t count, grain;
+    alignas(CACHE_LINE) atomic_uint chunks_done;
+    alignas(CACHE_LINE) atomic_uint sleepers;
+    atomic_bool stopping;
+    uint32_t threads, started;
+    pthread_mutex_t mutex;
+    pthread_cond_t wake_up;
+    Share shares[];
+};
+
+static void wait_a_little(uint32_t waits) {
+    if (waits >= SPINS) sched_yield();
+#if defined(__x86_64__)
+    _mm_pause();
+#endif
+}
+
+static uint32_t take_chunk(Share *share, bool from_front) {
+    uint64_t chunks = atomic_load_explicit(&share->chunks, memory_order_relaxed);
+    for (;;) {
+        const uint32_t first = (uint32_t)chunks, end = (uint32_t)(chunks >> 32);
+        if (first >= end) return NONE;
+        const uint64_t rest = from_front ? chunks + 1 : chunks - (UINT64_C(1) << 32);
+        if (atomic_compare_exchange_weak_explicit(&share->chunks, &chunks, rest, memory_order_acquire,
+                                                  memory_order_relaxed))
+            return from_front ? first : end - 1;
+    }
+}
+
+// Runs chunks until none is left to take, and returns how many.
+static uint32_t run_chunks(Tasks *tasks, uint32_t worker) {
+    uint32_t done = 0;
+    for (uint32_t turn = 0; turn < tasks->threads; turn++) {
+        Share *share = &tasks->shares[(worker + turn) % tasks->threads];
+        for (uint32_t chunk; (chunk = take_chunk(share, turn == 0)) != NONE; done++) {
+            const uint32_t begin = chunk * tasks->grain;
+            tasks->function(tasks->context, begin, begin + min_u32(tasks->grain, tasks->count - begin),
+                            worker);
+        }
+    }
+    return done;
+}
+
+static void await_loop(Tasks *tasks, uint32_t loops_seen) {
+    for (uint32_t waits = 0; waits < SPINS + YIELDS; waits++) {
+        if (atomic_load(&tasks->loops) != loops_seen) return;
+        wait_a_little(waits);
+    }
+    pthread_mutex_lock(&tasks->mutex);
+    atomic_fetch_add(&tasks->sleepers, 1);
+    while (atomic_load(&tasks->loops) == loops_seen) pthread_cond_wait(&tasks->wake_up, &tasks->mutex);
+    atomic_fetch_sub(&tasks->sleepers, 1);
+    pthread_mutex_unlock(&tasks->mutex);
+}
+
+static void announce_loop(Tasks *tasks) {
+    atomic_fetch_add(&tasks->loops, 1);
+    if (atomic_load(&tasks->sleepers) == 0) return;
+    pthread_mutex_lock(&tasks->mutex);
+    pthread_cond_broadcast(&tasks->wake_up);
+    pthread_mutex_unlock(&tasks->mutex);
+}
+
+static void *work(void *argument) {
+    const Share *share = argument;
+    Tasks *tasks = share->tasks;
+    (void)cn_float_mode_enter(); // the thread is ours, so the mode need not be put back
+    for (;;) {
+        const uint32_t loops_seen = atomic_load(&tasks->loops);
+        if (atomic_load(&tasks->stopping)) return NULL;
+        const uint32_t done = run_chunks(tasks, share->worker);
+        if (done) atomic_fetch_add_explicit(&tasks->chunks_done, done, memory_order_release);
+        await_loop(tasks, loops_seen);
+    }
+}
+
+void cn_parallel_for(Tasks *tasks, uint32_t count, uint32_t grain, ChunkFunction *function, void *context) {
+    if (count == 0) return;
+    if (!tasks || tasks->threads == 1 || count <= grain) {
+        function(context, 0, count, 0);
+        return;
+    }
+    const uint32_t chunks = (count - 1) / grain + 1;
+    const uint32_t done_before = atomic_load_explicit(&tasks->chunks_done, memory_order_relaxed);
+    tasks->function = function;
+    tasks->context = context;
+    tasks->count = count;
+    tasks->grain = grain;
+    for (uint64_t i = 0; i < tasks->threads; i++) {
+        const uint64_t first = chunks * i / tasks->threads, end = chunks * (i + 1) / tasks->threads;
+        atomic_store_explicit(&tasks->shares[i].chunks, first | end << 32, memory_order_release);
+    }
+    announce_loop(tasks);
+    const uint32_t done_after = done_before + chunks - run_chunks(tasks, 0);
+    for (uint32_t waits = 0; atomic_load_explicit(&tasks->chunks_done, memory_order_acquire) != done_after;
+         waits++)
+        wait_a_little(waits);
+}
+
+uint32_t cn_tasks_threads(const Tasks *tasks) { return tasks ? tasks->threads : 1; }
+
+static size_t size_for(uint32_t threads) { return sizeof(Tasks) + threads * sizeof(Share); }
+
+Tasks *cn_tasks_create(Memory *memory, uint32_t threads, cairn_error *error) {
+    Tasks *tasks = cn_allocate(memory, size_for(threads));
+    if (!tasks) {
+        cn_fail_memory(error, "starting threads");
+        return NULL;
+    }
+    memset(tasks, 0, size_for(threads));
+    tasks->threads = threads;
+    pthread_mutex_init(&tasks->mutex, NULL);
+    pthread_cond_init(&tasks->wake_up, NULL);
+    for (tasks->started = 1; tasks->started < threads; tasks->started++) {
+        Share *share = &tasks->shares[tasks->started];
+        share->tasks = tasks;
+        share->worker = tasks->started;
+        if (pthread_create(&share->thread, NULL, work, share) == 0) continue;
+        cn_fail(error, CAIRN_SYSTEM_ERROR, "threads is %u, but the system allowed only %u", threads,
+                tasks->started);
+        cn_tasks_destroy(memory, tasks);
+        return NULL;
+    }
+    return tasks;
+}
+
+void cn_tasks_destroy(Memory *memory, Tasks *tasks) {
+    if (!tasks) return;
+    atomic_store(&tasks->stopping, true);
+    announce_loop(tasks);
+    for (uint32_t i = 1; i < tasks->started; i++) pthread_join(tasks->shares[i].thread, NULL);
+    pthread_cond_destroy(&tasks->wake_up);
+    pthread_mutex_destroy(&tasks->mutex);
+    cn_release(memory, tasks, size_for(tasks->threads));
+}
