@@ -13,7 +13,7 @@ add_library(cairn::cairn ALIAS cairn)
 target_include_directories(cairn PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 
-foreach(folder src/core src/broadphase src/collision src/dynamics src/io demos)
+foreach(folder src/core src/broadphase src/collision src/collision/contact src/dynamics src/io demos)
   add_subdirectory(${folder})
 endforeach()
 
