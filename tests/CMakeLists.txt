@@ -11,6 +11,6 @@ function(cairn_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core broadphase collision collision/contact dynamics io demos)
+foreach(folder core broadphase collision collision/contact dynamics scenes io demos)
   add_subdirectory(${folder})
 endforeach()
