@@ -1,0 +1,1 @@
+cairn_add_objects(broadphase build.c tree.c tree_search.c)

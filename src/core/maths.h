@@ -140,6 +140,10 @@ static inline Vec3 mat_apply_extents(const Mat3 *m, Vec3 half) {
     return mat_apply(&lengths, half);
 }
 
+static inline Sym3 sym_scale(Sym3 m, float s) {
+    return (Sym3){m.xx * s, m.yy * s, m.zz * s, m.xy * s, m.xz * s, m.yz * s};
+}
+
 // ---- Frames
 
 static inline Transform transform_identity(void) { return (Transform){vec_zero(), quat_identity()}; }

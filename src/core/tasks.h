@@ -22,8 +22,8 @@ void cn_tasks_destroy(Memory *memory, Tasks *tasks);
 uint32_t cn_tasks_threads(const Tasks *tasks);
 
 // Runs `function` over `count` items, in chunks that begin at multiples of `grain` (on one thread, in a
-// single chunk). Each thread starts on
-// its own even share, so loops over the same data find it in the same core's cache. Loops do not nest.
+// single chunk). Each thread starts on its own even share, so loops over the same data find it in the same
+// core's cache. Loops do not nest.
 void cn_parallel_for(Tasks *tasks, uint32_t count, uint32_t grain, ChunkFunction *function, void *context);
 
 #endif

@@ -1,0 +1,229 @@
+// Changing a tree. Insertion is an R-tree's: a full node splits in two and hands one half to its parent, so
+// the tree deepens only at the root and no order of insertions can make it tall. Motion only refits boxes.
+// Both let the tree's quality decay, and a rebuild from time to time restores it.
+#include "broadphase/tree.h"
+
+#include "broadphase/build.h"
+
+// A rebuild costs about as much as searching for a third of the boxes, so one in 12 refits a box is cheap.
+enum { REFIT_WEAR = 1, EDIT_WEAR = 32, WEAR_A_BOX = 12 };
+
+typedef struct {
+    uint32_t child;
+    Bounds bounds;
+} Entry;
+
+// ---- Nodes
+
+static uint32_t take_node(Tree *tree, uint32_t place) {
+    uint32_t index = tree->first_free;
+    if (tree->free_count) {
+        tree->first_free = tree->nodes.items[index].next_free;
+        tree->free_count--;
+    } else {
+        index = tree->nodes.count++;
+    }
+    node_clear(&tree->nodes.items[index], place);
+    return index;
+}
+
+static void free_node(Tree *tree, uint32_t index) {
+    tree->nodes.items[index].count = 0;
+    tree->nodes.items[index].next_free = tree->first_free;
+    tree->first_free = index;
+    tree->free_count++;
+}
+
+static Entry entry_at(const Node *node, uint32_t child) {
+    return (Entry){node->children[child], node_child_bounds(node, child)};
+}
+
+static void put(Tree *tree, uint32_t place, Entry entry) {
+    Node *node = &tree->nodes.items[place / FAN_OUT];
+    node->children[place % FAN_OUT] = entry.child;
+    node_set_bounds(node, place % FAN_OUT, entry.bounds);
+    if (entry.child & LEAF)
+        tree->places.items[entry.child & ~LEAF] = place;
+    else
+        tree->nodes.items[entry.child].place = place;
+}
+
+static void append(Tree *tree, uint32_t index, Entry entry) {
+    put(tree, index * FAN_OUT + tree->nodes.items[index].count++, entry);
+}
+
+static void set_bounds_at(Tree *tree, uint32_t place, Bounds bounds) {
+    node_set_bounds(&tree->nodes.items[place / FAN_OUT], place % FAN_OUT, bounds);
+}
+
+static void refit_ancestors(Tree *tree, uint32_t index) {
+    for (const Node *node = &tree->nodes.items[index]; node->place != NONE;
+         node = &tree->nodes.items[node->place / FAN_OUT])
+        set_bounds_at(tree, node->place, node_bounds(node));
+}
+
+// ---- Insertion and removal
+
+// Goes down by the children that would grow least, to a node whose best child is a leaf.
+static uint32_t find_home(const Tree *tree, Bounds bounds) {
+    for (uint32_t index = tree->root;;) {
+        const Node *node = &tree->nodes.items[index];
+        uint32_t best = LEAF;
+        float least_cost = INFINITY;
+        for (uint32_t i = 0; i < node->count; i++) {
+            const Bounds child = node_child_bounds(node, i);
+            // A small share of the old area settles ties for the smaller child.
+            const float cost = bounds_cost(bounds_union(child, bounds)) - 0.95f * bounds_cost(child);
+            if (cost < least_cost) least_cost = cost, best = node->children[i];
+        }
+        if (best & LEAF) return index;
+        index = best;
+    }
+}
+
+// Which two of five entries to part from the rest, as bits, for the least area.
+static uint32_t choose_split(const Entry entries[FAN_OUT + 1]) {
+    static const uint8_t choices[] = {3, 5, 6, 9, 10, 12, 17, 18, 20, 24};
+    uint32_t best = choices[0];
+    float least_cost = INFINITY;
+    for (size_t choice = 0; choice < sizeof choices; choice++) {
+        Bounds sides[2] = {bounds_empty(), bounds_empty()};
+        for (uint32_t i = 0; i <= FAN_OUT; i++) {
+            Bounds *side = &sides[choices[choice] >> i & 1];
+            *side = bounds_union(*side, entries[i].bounds);
+        }
+        const float cost = bounds_cost(sides[0]) + bounds_cost(sides[1]);
+        if (cost < least_cost) least_cost = cost, best = choices[choice];
+    }
+    return best;
+}
+
+// Shares a full node's children and `extra` with a new sibling, and returns that.
+static Entry split_node(Tree *tree, uint32_t index, Entry extra) {
+    Node *node = &tree->nodes.items[index];
+    const Entry entries[] = {entry_at(node, 0), entry_at(node, 1), entry_at(node, 2), entry_at(node, 3),
+                             extra};
+    const uint32_t parted = choose_split(entries), sibling = take_node(tree, NONE);
+    node_clear(node, node->place);
+    for (uint32_t i = 0; i <= FAN_OUT; i++) append(tree, parted >> i & 1 ? sibling : index, entries[i]);
+    if (node->place == NONE) {
+        tree->root = take_node(tree, NONE);
+        append(tree, tree->root, (Entry){index, node_bounds(node)});
+    }
+    set_bounds_at(tree, node->place, node_bounds(node));
+    return (Entry){sibling, node_bounds(&tree->nodes.items[sibling])};
+}
+
+void cn_tree_insert(Tree *tree, uint32_t id, Bounds bounds) {
+    while (tree->places.count <= id) *array_push(&tree->places) = NONE;
+    if (tree->count++ == 0) tree->root = take_node(tree, NONE);
+    Entry entry = {LEAF | id, bounds};
+    uint32_t index = find_home(tree, bounds);
+    for (; tree->nodes.items[index].count == FAN_OUT; index = tree->nodes.items[index].place / FAN_OUT)
+        entry = split_node(tree, index, entry);
+    append(tree, index, entry);
+    refit_ancestors(tree, index);
+    tree->wear += EDIT_WEAR;
+}
+
+void cn_tree_remove(Tree *tree, uint32_t id) {
+    uint32_t place = tree->places.items[id];
+    tree->wear += EDIT_WEAR;
+    if (--tree->count == 0) {
+        tree->nodes.count = tree->places.count = tree->free_count = 0;
+        tree->wear = 0;
+        return;
+    }
+    while (tree->nodes.items[place / FAN_OUT].count == 1) {
+        free_node(tree, place / FAN_OUT);
+        place = tree->nodes.items[place / FAN_OUT].place;
+    }
+    Node *node = &tree->nodes.items[place / FAN_OUT];
+    const uint32_t last = --node->count;
+    if (place % FAN_OUT != last) put(tree, place, entry_at(node, last));
+    node_set_bounds(node, last, bounds_empty());
+    refit_ancestors(tree, place / FAN_OUT);
+}
+
+void cn_tree_rename(Tree *tree, uint32_t from, uint32_t to) {
+    put(tree, tree->places.items[from], (Entry){LEAF | to, tree_bounds(tree, from)});
+}
+
+// ---- Motion
+
+void cn_tree_move(Tree *tree, uint32_t id, Bounds bounds) {
+    const Bounds before = tree_bounds(tree, id);
+    set_bounds_at(tree, tree->places.items[id], bounds);
+    refit_ancestors(tree, tree->places.items[id] / FAN_OUT);
+    tree->wear += bounds_overlap(&before, &bounds) ? REFIT_WEAR : EDIT_WEAR;
+}
+
+static Bounds refit_stale(Node *nodes, uint32_t index) {
+    Node *node = &nodes[index];
+    for (; node->stale; node->stale &= node->stale - 1) {
+        const uint32_t child = lowest_bit(node->stale);
+        if (!(node->children[child] & LEAF))
+            node_set_bounds(node, child, refit_stale(nodes, node->children[child]));
+    }
+    return node_bounds(node);
+}
+
+void cn_tree_refit(Tree *tree, const BoxSet *set) {
+    for (uint32_t id = 0; id < set->count; id++) {
+        if (!set->moved[id]) continue;
+        set_bounds_at(tree, tree->places.items[id], set->boxes[id]);
+        tree->wear += REFIT_WEAR;
+        for (uint32_t place = tree->places.items[id]; place != NONE;) {
+            Node *node = &tree->nodes.items[place / FAN_OUT];
+            const bool known_above = node->stale != 0;
+            node->stale |= 1u << place % FAN_OUT;
+            place = known_above ? NONE : node->place;
+        }
+    }
+    if (tree->count) refit_stale(tree->nodes.items, tree->root);
+}
+
+// ---- Upkeep
+
+bool cn_tree_is_worn(const Tree *tree) { return tree->wear > (uint64_t)WEAR_A_BOX * tree->count; }
+
+bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch) {
+    if (tree->count == 0) return true;
+    if (!array_reserve(memory, scratch, (uint64_t)tree->count * sizeof(BuildItem)) ||
+        !array_reserve(memory, &tree->nodes, most_nodes_for(tree->count)))
+        return false;
+    BuildItem *items = (void *)scratch->items, *next = items;
+    for (const Node *node = tree->nodes.items; node < tree->nodes.items + tree->nodes.count; node++)
+        for (uint32_t i = 0; i < node->count; i++)
+            if (node->children[i] & LEAF) *next++ = build_item(node_child_bounds(node, i), node->children[i]);
+
+    tree->nodes.count = cn_build_nodes(items, tree->count, 1, tree->nodes.items);
+    for (uint32_t index = 0; index < tree->nodes.count; index++) {
+        Node *node = &tree->nodes.items[index];
+        for (uint32_t i = 0; i < node->count; i++) {
+            if (!(node->children[i] & LEAF)) continue;
+            node->children[i] = items[leaf_first(node->children[i])].id;
+            tree->places.items[node->children[i] & ~LEAF] = index * FAN_OUT + i;
+        }
+    }
+    tree->root = tree->free_count = 0;
+    tree->wear = 0;
+    return true;
+}
+
+bool cn_tree_reserve(Memory *memory, Tree *tree, uint32_t id_limit, uint32_t extra) {
+    // One insertion may split a node on every level. But a split leaves no full node, and fills at most one,
+    // so a run of insertions splits no more than the nodes that there are, and one each.
+    const uint64_t by_depth = (uint64_t)extra * MAX_DEPTH;
+    const uint64_t by_fullness = (uint64_t)tree->nodes.count + extra + highest_bit(extra + 1ull) + 2;
+    const uint64_t wanted = by_depth < by_fullness ? by_depth : by_fullness;
+    return array_reserve(memory, &tree->places, id_limit) &&
+           (wanted <= tree->free_count ||
+            array_reserve_more(memory, &tree->nodes, wanted - tree->free_count));
+}
+
+void cn_tree_release(Memory *memory, Tree *tree) {
+    array_release(memory, &tree->nodes);
+    array_release(memory, &tree->places);
+    *tree = (Tree){0};
+}
