@@ -19,11 +19,9 @@ typedef struct {
 typedef struct {
     Vec3 normal; // unit, from a to b
     uint32_t count;
-    Vec3 points[MAX_POINTS]; // midway between the surfaces, from b's origin
+    Vec3 points[MAX_POINTS]; // on b, from its origin
     float gaps[MAX_POINTS];  // along the normal, as the shapes stand now; negative in overlap
-    // A plane between the nearest points could stop a fast body at a corner that it never reaches. Such a
-    // pair is met where it comes closest: this is the share of the travel that b had then made, else 0.
-    float time;
+    Vec3 approach;           // how b moves, relative to a, before the points meet a
 } Patch;
 
 typedef struct {
@@ -34,7 +32,9 @@ typedef struct {
 
 // What a pair remembers, to be quicker next time. It starts as all zeros, and holds no address.
 typedef struct {
-    uint32_t words[4];
+    Vec3 axis; // the latest normal, in the axes of one of the shapes
+    uint16_t vertices_a[3], vertices_b[3];
+    uint32_t count; // of the pairs of vertices that were nearest
 } CollisionCache;
 
 typedef struct {

@@ -17,8 +17,7 @@ typedef struct {
     // counter-clockwise seen from outside.
     const uint32_t *face_starts, *corners;
     // The faces around vertex v are vertex_faces[vertex_starts[v]] to vertex_faces[vertex_starts[v + 1] - 1].
-    // `neighbours`, indexed alike, has the vertex that follows v on each of those faces.
-    const uint32_t *vertex_starts, *vertex_faces, *neighbours;
+    const uint32_t *vertex_starts, *vertex_faces;
     // The vertices again for the lanes: groups of four, as 4 x, 4 y and 4 z. The last vertex fills the last
     // group.
     const float *vertex_groups;

@@ -29,6 +29,30 @@ struct cairn_shape {
     size_t bytes; // of the one block that holds the shape and its arrays
 };
 
+// The sizes that a shape may have, in m. Below the least, floats cannot hold its inertia's inverse squared.
+#define LEAST_SIZE 1e-4f
+#define GREATEST_SIZE 1e5f
+#define GREATEST_VERTEX 1e6f
+
+// A zeroed shape with one reference, followed in its block by `extra` bytes for shape_carve. Null, with the
+// cause in `error`, if memory ran out.
+cairn_shape *cn_shape_allocate(cairn_shape_kind kind, size_t extra, const cairn_allocator *allocator,
+                               cairn_error *error);
+
+// Where a shape's arrays begin: on a cache line.
+static inline uint8_t *shape_arrays(cairn_shape *shape) {
+    return (uint8_t *)shape + (sizeof *shape + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
+// Takes the next `bytes` of them.
+static inline void *shape_carve(uint8_t **next, size_t bytes) {
+    *next += bytes;
+    return *next - bytes;
+}
+
+// Checks `count` points, and names the first bad one as field[index].
+bool cn_check_vertices(cairn_error *error, const char *field, const cairn_vec3 *points, uint32_t count);
+
 // A box around the turned shape, about its origin.
 Bounds cn_shape_bounds(const cairn_shape *shape, Quat rotation);
 
