@@ -1,0 +1,5 @@
+add_library(cairn_io geometry.c number.c obj.c polygon.c source.c)
+add_library(cairn::io ALIAS cairn_io)
+cairn_compile_exactly(cairn_io)
+set_target_properties(cairn_io PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME io)
+target_link_libraries(cairn_io PUBLIC cairn PRIVATE m)
