@@ -2,6 +2,8 @@
 // that leaves the least sum of area times count. A node takes three such cuts.
 #include "broadphase/build.h"
 
+#include "core/lanes.h"
+
 enum {
     BINS = 8,
     HEURISTIC_DEPTH = 17, // deeper runs are halved, which bounds the depth at 32 for 2^29 items

@@ -1,5 +1,6 @@
 // Searching a tree: for one box, for a ray, and for all the pairs of a set of boxes.
 #include "broadphase/tree.h"
+#include "broadphase/walk.h"
 
 enum { BATCH = 256, BOXES_A_CHUNK = 128 };
 

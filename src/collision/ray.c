@@ -1,6 +1,7 @@
 // Each test works in the shape's frame, on the ray origin + t reach, and lowers `hit->fraction` if it hits.
 #include "collision/ray.h"
 
+#include "broadphase/walk.h"
 #include "core/precise.h"
 
 typedef struct {

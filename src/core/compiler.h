@@ -2,6 +2,7 @@
 #ifndef CAIRN_CORE_COMPILER_H
 #define CAIRN_CORE_COMPILER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(_MSC_VER)
@@ -18,6 +19,11 @@
 #endif
 
 enum { CACHE_LINE = 64 }; // bytes
+
+FORCE_INLINE void prefetch_record(const void *record, size_t size) {
+    for (size_t at = 0; at < size; at += CACHE_LINE) PREFETCH((const char *)record + at);
+    PREFETCH((const char *)record + size - 1);
+}
 
 // The index that links to nothing.
 #define NONE UINT32_MAX

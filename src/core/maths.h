@@ -140,6 +140,11 @@ static inline Vec3 mat_apply_extents(const Mat3 *m, Vec3 half) {
     return mat_apply(&lengths, half);
 }
 
+static inline Vec3 sym_apply(const Sym3 *m, Vec3 v) {
+    return vec(vec_dot(vec(m->xx, m->xy, m->xz), v), vec_dot(vec(m->xy, m->yy, m->yz), v),
+               vec_dot(vec(m->xz, m->yz, m->zz), v));
+}
+
 static inline Sym3 sym_scale(Sym3 m, float s) {
     return (Sym3){m.xx * s, m.yy * s, m.zz * s, m.xy * s, m.xz * s, m.yz * s};
 }
@@ -165,6 +170,14 @@ static inline Vec3 pose_unapply(const Pose *pose, Point p) {
 // Where a frame that sits at `local` within `pose` is in the world.
 static inline Pose pose_compose(const Pose *pose, const Transform *local) {
     return (Pose){pose_apply(pose, local->position), quat_mul(pose->rotation, local->rotation)};
+}
+
+// `share` of the way from one pose to another, turning the short way round.
+static inline Pose pose_between(const Pose *from, const Pose *to, float share) {
+    const Quat a = quat_scale(from->rotation, 1 - share);
+    const Quat b = quat_scale(to->rotation, share * sign_f(quat_dot(from->rotation, to->rotation)));
+    return (Pose){point_add(from->position, vec_scale(vec_between(from->position, to->position), share)),
+                  quat_unit((Quat){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w})};
 }
 
 // Where `pose` is as seen from `frame`.

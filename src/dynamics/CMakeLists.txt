@@ -1,0 +1,26 @@
+cairn_add_objects(
+  dynamics
+  api/body.c api/body_motion.c api/calls.c api/collider.c api/inspect.c api/joint.c api/query.c api/stepping.c
+  api/world.c bounds.c contacts.c events.c graph.c islands.c mass.c pairs.c sleep.c state.c step.c sweep.c wake.c
+  joints/describe.c solver/bodies.c solver/schedule.c solver/solve.c solver/variants.c)
+
+# The same kernels, compiled once for each width and instruction set.
+function(cairn_add_kernels variant width)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "DEFINE;OPTIONS")
+  cairn_add_objects(
+    kernels_${variant} joints/joint_kernels.c solver/contact_bounce.c solver/contact_prepare.c
+    solver/contact_push.c solver/contact_sweep.c solver/integrate.c)
+  target_compile_definitions(cairn_kernels_${variant} PRIVATE VARIANT=${variant} LANE_WIDTH=${width} ${arg_DEFINE})
+  target_compile_options(cairn_kernels_${variant} PRIVATE ${arg_OPTIONS})
+endfunction()
+
+cairn_add_kernels(w1 1)
+cairn_add_kernels(w4 4)
+# These two stand in for widths that the CPU lacks. They are for checking, so they are kept small.
+cairn_add_kernels(w8 8 OPTIONS -Os)
+cairn_add_kernels(w16 16 OPTIONS -Os)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  cairn_add_kernels(avx2 8 DEFINE LANES_AVX2 OPTIONS -mavx2)
+  cairn_add_kernels(avx512 16 DEFINE LANES_AVX512 OPTIONS -mavx512f)
+  target_compile_definitions(cairn_dynamics PRIVATE HAS_X86_KERNELS)
+endif()

@@ -1,4 +1,5 @@
 // Whether a shape touches a box, by GJK alone.
+#include "broadphase/walk.h"
 #include "collision/contact/difference.h"
 
 static bool touches(const Convex *a, const Convex *b) {

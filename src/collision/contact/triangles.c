@@ -3,6 +3,7 @@
 // A triangle pushes along its own normal on the part of the shape that is over it. It pushes in another
 // direction only from an edge or a corner at which the surface really falls away, and no further over than
 // the surface does. A triangle whose back is turned to the shape's centre does nothing.
+#include "broadphase/walk.h"
 #include "collision/contact/algorithms.h"
 #include "collision/contact/merge.h"
 #include "collision/contact/separate.h"

@@ -1,0 +1,105 @@
+#include "dynamics/api/calls.h"
+
+#include "dynamics/graph.h"
+
+#include <inttypes.h>
+
+static const Slot *slot_at(const Catalog *catalog, HandleKind kind, uint32_t index) {
+    if (kind == BODY_HANDLE) return index < catalog->bodies.count ? &catalog->bodies.items[index].slot : NULL;
+    if (kind == JOINT_HANDLE)
+        return index < catalog->joints.count ? &catalog->joints.items[index].slot : NULL;
+    return index < catalog->colliders.count ? &catalog->colliders.items[index].slot : NULL;
+}
+
+uint32_t cn_look_up(const cairn_world *world, HandleKind kind, uint64_t id) {
+    const uint32_t index = (uint32_t)id & (MAX_OBJECTS - 1);
+    const Slot *slot = world ? slot_at(&world->state.catalog, kind, index) : NULL;
+    return slot && in_use(*slot) && make_handle(&world->state, kind, index, slot->generation) == id ? index
+                                                                                                    : NONE;
+}
+
+uint32_t cn_find(const cairn_world *world, HandleKind kind, uint64_t id, const char *field) {
+    const uint32_t index = cn_look_up(world, kind, id);
+    if (index != NONE || !world) return index;
+    const char *cause =
+        id == 0                                               ? "is the null handle"
+        : id >> WORLD_SHIFT != world->state.awake.settings.id ? "is a handle from another world"
+        : (id >> KIND_SHIFT & 3) != kind                      ? "is a handle of another kind"
+                                         : "is a stale handle: it was destroyed, or never made";
+    cairn_error error;
+    cn_fail(&error, CAIRN_STALE_HANDLE, "%s (0x%" PRIx64 ") %s", field, id, cause);
+    cn_record_error(world, &error);
+    return NONE;
+}
+
+cairn_status cn_record_error(const cairn_world *world, const cairn_error *error) {
+    if (!world) return error->status;
+    cairn_world *shared = (cairn_world *)world;
+    spin_lock(&shared->error_lock);
+    shared->last_error = *error;
+    spin_unlock(&shared->error_lock);
+    return error->status;
+}
+
+cairn_error cairn_world_last_error(const cairn_world *world) {
+    cairn_error error;
+    if (!cn_check_not_null(&error, "world", world)) return error;
+    cairn_world *shared = (cairn_world *)world;
+    spin_lock(&shared->error_lock);
+    error = shared->last_error;
+    spin_unlock(&shared->error_lock);
+    return error;
+}
+
+void cairn_world_clear_error(cairn_world *world) {
+    if (world) cn_succeed(&world->last_error);
+}
+
+void cn_tell(const cairn_world *world, bool succeeded, cairn_error *error) {
+    if (succeeded)
+        cn_succeed(error);
+    else if (error)
+        *error = cairn_world_last_error(world);
+}
+
+bool cn_check_room(cairn_error *error, const char *objects, uint32_t count, const FreeList *unused) {
+    return unused->count || count < MAX_OBJECTS ||
+           cn_fail(error, CAIRN_LIMIT_EXCEEDED, "a world holds at most %d %s", MAX_OBJECTS, objects);
+}
+
+// ---- Changes
+
+Mover *cn_edit_mover(State *state, uint32_t body) {
+    Mover *mover = mover_of(state, body);
+    cn_flag_island(state, body);
+    mover->rest_time = 0;
+    mover->leeway = -1;
+    state->awake.has_stale_bounds = true;
+    state->awake.stamp++;
+    return mover;
+}
+
+void cn_disturb_body(State *state, uint32_t body) {
+    state->catalog.stamp++, state->sleeping.stamp++, state->awake.stamp++;
+    if (body == NONE) return;
+    Place *place = &state->sleeping.places.items[body];
+    if (!(*place & PLACE_DISTURBED)) *array_push(&state->awake.disturbed) = body;
+    *place |= PLACE_DISTURBED;
+    if (!(*place & PLACE_STATIC)) cn_edit_mover(state, body);
+}
+
+// An awake neighbour looks for its pairs again, and must rest anew before it sleeps.
+static bool disturb_proxy(void *context, uint32_t proxy) {
+    State *state = context;
+    state->awake.moved.items[proxy] = true;
+    mover_of(state, state->catalog.colliders.items[state->awake.proxy_colliders.items[proxy]].body)
+        ->rest_time = 0;
+    return true;
+}
+
+void cn_disturb_collider(State *state, uint32_t collider) {
+    const Bounds box = cn_collider_box(state, collider);
+    cn_disturb_body(state, state->catalog.colliders.items[collider].body);
+    cn_flag_islands_in(state, box);
+    cn_tree_query(&state->awake.tree, box, disturb_proxy, state);
+}

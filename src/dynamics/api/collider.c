@@ -1,0 +1,257 @@
+#include "dynamics/api/calls.h"
+#include "dynamics/bounds.h"
+#include "dynamics/graph.h"
+#include "dynamics/mass.h"
+
+cairn_collider_def cairn_collider_defaults(void) {
+    return (cairn_collider_def){.cookie = DEF_COOKIE,
+                                .transform.rotation = {0, 0, 0, 1},
+                                .density = 1000,
+                                .material.friction = 0.5f,
+                                .filter = {1, UINT64_MAX}};
+}
+
+static uint32_t find_collider(const cairn_world *world, cairn_collider collider) {
+    return cn_find(world, COLLIDER_HANDLE, collider.id, "collider");
+}
+
+static bool check_material(cairn_error *error, cairn_material material) {
+    return cn_check_range(error, "material.friction", (double)material.friction, 0, 1000) &&
+           cn_check_range(error, "material.restitution", (double)material.restitution, 0, 1) &&
+           cn_check_range(error, "material.rolling_resistance", (double)material.rolling_resistance, 0, 1000);
+}
+
+bool cn_check_collider_def(cairn_error *error, const cairn_collider_def *def, bool dynamic,
+                           Collider *record) {
+    if (!cn_check_not_null(error, "def", def) ||
+        !cn_check_cookie(error, "cairn_collider_defaults", def->cookie))
+        return false;
+    Transform transform = {vec_import(def->transform.position), def->transform.rotation};
+    if (!cn_check_not_null(error, "shape", def->shape) ||
+        !cn_check_vector(error, "transform.position", def->transform.position, (double)-GREATEST_VERTEX,
+                         (double)GREATEST_VERTEX) ||
+        !cn_check_rotation(error, "transform.rotation", &transform.rotation) ||
+        !cn_check_range(error, "density", (double)def->density, 1e-9, 1e18) ||
+        !check_material(error, def->material))
+        return false;
+    if (dynamic && def->shape->kind == CAIRN_SHAPE_MESH)
+        return cn_fail(error, CAIRN_UNSUPPORTED,
+                       "shape is a mesh, which only a static or kinematic body can take");
+    *record = (Collider){.shape = def->shape,
+                         .material = def->material,
+                         .reports = def->report_contacts,
+                         .transform = transform,
+                         .at_origin =
+                             vec_is_zero(transform.position) && vec_is_zero(quat_vector(transform.rotation)),
+                         .density = def->density,
+                         .filter = def->filter,
+                         .user = def->user};
+    return true;
+}
+
+// ---- Adding and removing
+
+// Of a body that is not awake.
+static Tree *resting_tree(State *state, Place place) {
+    return place & PLACE_STATIC ? &state->catalog.tree : &state->sleeping.tree;
+}
+
+bool cn_reserve_collider(cairn_world *world, Place place) {
+    State *state = &world->state;
+    Catalog *catalog = &state->catalog;
+    const uint32_t limit = catalog->colliders.count + 1;
+    if (!cn_check_room(&world->last_error, "colliders", catalog->colliders.count, &catalog->free_colliders))
+        return false;
+    return (slots_reserve(&world->memory, &catalog->colliders, &catalog->free_colliders, 1) &&
+            array_reserve(&world->memory, &state->sleeping.proxies, limit) &&
+            (is_awake(place) ? cn_reserve_proxies(&world->memory, &state->awake, 1)
+                             : cn_tree_reserve(&world->memory, resting_tree(state, place), limit, 1))) ||
+           cn_fail_memory(&world->last_error, "creating a collider");
+}
+
+uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
+    Catalog *catalog = &state->catalog;
+    const uint32_t index = slot_take(&catalog->colliders, &catalog->free_colliders);
+    Collider *collider = &catalog->colliders.items[index];
+    const Slot slot = collider->slot;
+    *collider = *record;
+    collider->slot = slot, collider->body = body, collider->epoch = state->awake.epoch;
+    collider->next = catalog->bodies.items[body].first_collider;
+    catalog->bodies.items[body].first_collider = index;
+    cairn_shape_retain(collider->shape);
+    catalog->collider_count++;
+    catalog->mesh_count += collider->shape->kind == CAIRN_SHAPE_MESH;
+    catalog->has_reported |= collider->reports;
+    if (index == state->sleeping.proxies.count) *array_push(&state->sleeping.proxies) = NONE;
+
+    const Place place = place_of(state, body);
+    const Bounds box = cn_tight_bounds(collider, pose_of(state, body));
+    if (is_awake(place)) {
+        cn_add_proxy(state, index, box); // it finds its own neighbours
+        return index;
+    }
+    cn_tree_insert(resting_tree(state, place), index, box);
+    cn_disturb_collider(state, index);
+    return index;
+}
+
+void cn_drop_collider(State *state, uint32_t index) {
+    Catalog *catalog = &state->catalog;
+    Collider *collider = &catalog->colliders.items[index];
+    const Place place = place_of(state, collider->body);
+    cn_disturb_collider(state, index);
+    if (is_awake(place))
+        cn_remove_proxy(state, index);
+    else
+        cn_tree_remove(resting_tree(state, place), index);
+    catalog->collider_count--;
+    catalog->mesh_count -= collider->shape->kind == CAIRN_SHAPE_MESH;
+    cairn_shape_release(collider->shape);
+    collider->shape = NULL;
+    collider->last_body = body_handle(state, collider->body);
+    collider->slot.generation++;
+    if (collider->epoch == state->awake.epoch) // no step has seen it, so no pair names it
+        recycle_slot(&catalog->free_colliders, &collider->slot, index);
+    else
+        list_push(&catalog->dying_colliders, &collider->slot, index);
+}
+
+// What a body's mass becomes with one collider more or less. `*mass` is set to null if it has none.
+static bool plan_mass(cairn_world *world, uint32_t body, const Collider *added, uint32_t omitted,
+                      cairn_mass **mass) {
+    const Body *record = &world->state.catalog.bodies.items[body];
+    if (!is_dynamic(place_of(&world->state, body)) || record->has_given_inertia) {
+        *mass = NULL;
+        return true;
+    }
+    **mass = cn_sum_mass(&world->state.catalog, record->first_collider, added, omitted, record->given_mass);
+    return cn_check_mass(&world->last_error, "the body's mass", *mass);
+}
+
+cairn_collider cairn_collider_create(cairn_world *world, cairn_body body, const cairn_collider_def *def,
+                                     cairn_error *error) {
+    const uint32_t owner = find_body(world, body);
+    const FloatMode host = cn_float_mode_enter();
+    Collider record;
+    cairn_mass storage, *mass = &storage;
+    cairn_collider collider = {0};
+    if (owner != NONE &&
+        cn_check_collider_def(&world->last_error, def, is_dynamic(place_of(&world->state, owner)), &record) &&
+        plan_mass(world, owner, &record, NONE, &mass) &&
+        cn_reserve_collider(world, place_of(&world->state, owner))) {
+        collider = collider_handle(&world->state, cn_add_collider(&world->state, owner, &record));
+        cn_refit_body(&world->state, owner, mass);
+    }
+    cn_float_mode_leave(host);
+    cn_tell(world, collider.id != 0, error);
+    return collider;
+}
+
+cairn_status cairn_collider_destroy(cairn_world *world, cairn_collider collider) {
+    const uint32_t index = find_collider(world, collider);
+    if (index == NONE) return refusal(world);
+    Catalog *catalog = &world->state.catalog;
+    const uint32_t body = catalog->colliders.items[index].body;
+    const FloatMode host = cn_float_mode_enter();
+    cairn_mass storage, *mass = &storage;
+    const bool valid = plan_mass(world, body, NULL, index, &mass);
+    if (valid) {
+        uint32_t *link = &catalog->bodies.items[body].first_collider;
+        while (*link != index) link = &catalog->colliders.items[*link].next;
+        *link = catalog->colliders.items[index].next;
+        cn_drop_collider(&world->state, index);
+        cn_refit_body(&world->state, body, mass);
+    }
+    cn_float_mode_leave(host);
+    return valid ? CAIRN_OK : refusal(world);
+}
+
+// ---- Reading
+
+static const Collider *read_collider(const cairn_world *world, cairn_collider collider) {
+    static const Collider none = {.body = NONE, .transform.rotation = {0, 0, 0, 1}};
+    const uint32_t index = find_collider(world, collider);
+    return index == NONE ? &none : &world->state.catalog.colliders.items[index];
+}
+
+bool cairn_collider_exists(const cairn_world *world, cairn_collider collider) {
+    return cn_look_up(world, COLLIDER_HANDLE, collider.id) != NONE;
+}
+
+cairn_body cairn_collider_body(const cairn_world *world, cairn_collider collider) {
+    const uint32_t body = read_collider(world, collider)->body;
+    return body == NONE ? (cairn_body){0} : body_handle(&world->state, body);
+}
+
+cairn_transform cairn_collider_transform(const cairn_world *world, cairn_collider collider) {
+    const Transform transform = read_collider(world, collider)->transform;
+    return (cairn_transform){vec_export(transform.position), transform.rotation};
+}
+
+cairn_bounds cairn_collider_bounds(const cairn_world *world, cairn_collider collider) {
+    const Collider *record = read_collider(world, collider);
+    if (record->body == NONE) return (cairn_bounds){0};
+    const FloatMode host = cn_float_mode_enter();
+    const Pose pose = collider_pose(record, pose_of(&world->state, record->body));
+    const Bounds local = cn_shape_bounds(record->shape, pose.rotation);
+    const cairn_bounds bounds = {point_add(pose.position, local.min), point_add(pose.position, local.max)};
+    cn_float_mode_leave(host);
+    return bounds;
+}
+
+cairn_shape *cairn_collider_shape(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->shape;
+}
+float cairn_collider_density(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->density;
+}
+cairn_material cairn_collider_material(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->material;
+}
+cairn_filter cairn_collider_filter(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->filter;
+}
+bool cairn_collider_report_contacts(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->reports;
+}
+uint64_t cairn_collider_user(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->user;
+}
+
+// ---- Changing
+
+static Collider *edit_collider(cairn_world *world, uint32_t index) {
+    cn_disturb_collider(&world->state, index);
+    return &world->state.catalog.colliders.items[index];
+}
+
+cairn_status cairn_collider_set_material(cairn_world *world, cairn_collider collider,
+                                         cairn_material material) {
+    const uint32_t index = find_collider(world, collider);
+    if (index == NONE || !check_material(&world->last_error, material)) return refusal(world);
+    edit_collider(world, index)->material = material;
+    return CAIRN_OK;
+}
+
+cairn_status cairn_collider_set_filter(cairn_world *world, cairn_collider collider, cairn_filter filter) {
+    const uint32_t index = find_collider(world, collider);
+    if (index == NONE) return refusal(world);
+    edit_collider(world, index)->filter = filter;
+    return CAIRN_OK;
+}
+
+cairn_status cairn_collider_set_report_contacts(cairn_world *world, cairn_collider collider, bool report) {
+    const uint32_t index = find_collider(world, collider);
+    if (index == NONE) return refusal(world);
+    edit_collider(world, index)->reports = report;
+    world->state.catalog.has_reported |= report;
+    return CAIRN_OK;
+}
+
+cairn_status cairn_collider_set_user(cairn_world *world, cairn_collider collider, uint64_t user) {
+    const uint32_t index = find_collider(world, collider);
+    if (index == NONE) return refusal(world);
+    world->state.catalog.colliders.items[index].user = user;
+    world->state.catalog.stamp++;
+    return CAIRN_OK;
+}

@@ -1,0 +1,126 @@
+// What a world can tell about itself: lists, counters, the profile and the hash.
+#include "dynamics/api/calls.h"
+
+#include <string.h>
+
+// ---- Lists
+
+// Every handle is a struct of one 64-bit number.
+static uint32_t list_handles(const cairn_world *world, HandleKind kind, const RawArray *records, size_t size,
+                             void *handles, uint32_t capacity) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < records->count; index++) {
+        const Slot *slot = (const Slot *)((const char *)records->items + index * size);
+        if (!in_use(*slot)) continue;
+        const uint64_t id = make_handle(&world->state, kind, index, slot->generation);
+        if (handles && count < capacity) memcpy((char *)handles + count * sizeof id, &id, sizeof id);
+        count++;
+    }
+    return count;
+}
+
+uint32_t cairn_world_bodies(const cairn_world *world, cairn_body *bodies, uint32_t capacity) {
+    return world ? list_handles(world, BODY_HANDLE, &world->state.catalog.bodies.raw, sizeof(Body), bodies,
+                                capacity)
+                 : 0;
+}
+
+uint32_t cairn_world_colliders(const cairn_world *world, cairn_collider *colliders, uint32_t capacity) {
+    return world ? list_handles(world, COLLIDER_HANDLE, &world->state.catalog.colliders.raw, sizeof(Collider),
+                                colliders, capacity)
+                 : 0;
+}
+
+uint32_t cairn_world_joints(const cairn_world *world, cairn_joint *joints, uint32_t capacity) {
+    return world ? list_handles(world, JOINT_HANDLE, &world->state.catalog.joints.raw, sizeof(Joint), joints,
+                                capacity)
+                 : 0;
+}
+
+// ---- Figures
+
+cairn_profile cairn_world_profile(const cairn_world *world) {
+    return world ? world->profile : (cairn_profile){0};
+}
+
+static uint32_t count_waking(const Sleeping *sleeping) {
+    uint32_t count = 0;
+    FOR_WAKING_SLEEPERS(sleeper, sleeping) { count += sleeping->sleepers.items[sleeper].mover.body != NONE; }
+    return count;
+}
+
+cairn_counters cairn_world_counters(const cairn_world *world) {
+    if (!world) return (cairn_counters){.instruction_set = ""};
+    const State *state = &world->state;
+    return (cairn_counters){.steps = state->awake.steps,
+                            .bodies = state->catalog.body_count,
+                            .awake_bodies = state->awake.movers.count + count_waking(&state->sleeping),
+                            .colliders = state->catalog.collider_count,
+                            .joints = state->catalog.joint_count,
+                            .pairs = state->awake.pairs.count,
+                            .contacts = state->awake.manifolds.count,
+                            .sleeping_contacts =
+                                state->sleeping.contacts.count - state->sleeping.free_contacts.count,
+                            .threads = cn_tasks_threads(world->tasks),
+                            .lanes = world->solver.kernels->lanes,
+                            .instruction_set = world->solver.kernels->instruction_set,
+                            .bytes = world->memory.bytes,
+                            .peak_bytes = world->memory.peak_bytes,
+                            .allocations = world->memory.allocations};
+}
+
+const char *cairn_stage_name(cairn_stage stage) {
+    static const char *const names[CAIRN_STAGE_COUNT] = {"bounds", "pairs", "contacts", "islands",
+                                                         "solve",  "sweep", "events",   "sleep"};
+    return stage >= 0 && stage < CAIRN_STAGE_COUNT ? names[stage] : "unknown";
+}
+
+// ---- The hash
+
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
+// Of floats that have no padding among them.
+static uint64_t mix_floats(uint64_t hash, const void *floats, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, (const char *)floats + at, sizeof word);
+        hash = mix(hash, word);
+    }
+    return hash;
+}
+
+static uint64_t mix_body(uint64_t hash, const State *state, uint32_t body) {
+    const Pose *pose = pose_of(state, body);
+    const Place place = place_of(state, body);
+    const Mover *mover = mover_at(state, place);
+    uint64_t position[3];
+    memcpy(position, &pose->position, sizeof position);
+    hash = mix(mix(mix(mix(hash, body_handle(state, body).id), position[0]), position[1]), position[2]);
+    hash = mix_floats(hash, &pose->rotation, sizeof pose->rotation);
+    if (!mover) return hash;
+    hash = mix_floats(mix_floats(hash, &mover->velocity, sizeof mover->velocity), &mover->spin,
+                      sizeof mover->spin);
+    return mix(hash, is_awake(place) || is_waking(state, place));
+}
+
+uint64_t cairn_world_hash(const cairn_world *world) {
+    if (!world) return 0;
+    const State *state = &world->state;
+    uint64_t hash = 1;
+    for (uint32_t body = 0; body < state->catalog.bodies.count; body++)
+        if (in_use(state->catalog.bodies.items[body].slot)) hash = mix_body(hash, state, body);
+    for (uint32_t i = 0; i < state->awake.manifolds.count; i++) {
+        const Manifold *manifold = &state->awake.manifolds.items[i];
+        hash = mix_floats(mix_floats(hash, manifold->forces, sizeof manifold->forces), &manifold->shear,
+                          sizeof manifold->shear);
+    }
+    for (uint32_t i = 0; i < state->awake.joints.count; i++)
+        hash = mix_floats(hash, &state->awake.joints.items[i].load, sizeof(JointLoad));
+    for (const Module *module = world->modules.items; module < world->modules.items + world->modules.count;
+         module++)
+        if (module->hash) hash = mix(hash, module->hash(module->self));
+    return hash;
+}

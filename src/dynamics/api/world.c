@@ -1,0 +1,184 @@
+// Making, copying and inspecting a world, and its settings.
+#include "core/platform.h"
+#include "dynamics/api/calls.h"
+
+#include <string.h>
+
+enum { MAX_SUBSTEPS = 64 };
+
+cairn_world_def cairn_world_defaults(void) {
+    return (cairn_world_def){.cookie = DEF_COOKIE,
+                             .gravity = {0, -9.81f, 0},
+                             .step_length = 1.0 / 60,
+                             .substeps = 8,
+                             .max_steps = 4,
+                             .sleep = true,
+                             .threads = 1};
+}
+
+static bool check_gravity(cairn_error *error, cairn_vec3 gravity) {
+    return cn_check_vector(error, "gravity", gravity, -GREATEST_SPEED, GREATEST_SPEED);
+}
+static bool check_step_length(cairn_error *error, double seconds) {
+    return cn_check_range(error, "step_length", seconds, 1e-6, 1);
+}
+static bool check_substeps(cairn_error *error, uint32_t substeps) {
+    return cn_check_range(error, "substeps", substeps, 1, MAX_SUBSTEPS);
+}
+static bool check_max_steps(cairn_error *error, uint32_t steps) {
+    return cn_check_range(error, "max_steps", steps, 1, UINT32_MAX);
+}
+
+static bool check_def(cairn_error *error, const cairn_world_def *def) {
+    const uint32_t lanes = def->lanes;
+    return cn_check_cookie(error, "cairn_world_defaults", def->cookie) &&
+           check_gravity(error, def->gravity) && check_step_length(error, def->step_length) &&
+           check_substeps(error, def->substeps) && check_max_steps(error, def->max_steps) &&
+           cn_check_range(error, "threads", def->threads, 0, MAX_THREADS) &&
+           cn_check_allocator(error, def->allocator) &&
+           (lanes <= 1 || lanes == 4 || lanes == 8 || lanes == 16 ||
+            cn_fail(error, CAIRN_INVALID_ARGUMENT, "lanes is %u, but must be 0, 1, 4, 8 or 16", lanes));
+}
+
+cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) {
+    const cairn_world_def defaults = cairn_world_defaults();
+    if (!def) def = &defaults;
+    if (!check_def(error, def)) return NULL;
+    Memory memory = cn_memory_from(def->allocator);
+    cairn_world *world = cn_allocate(&memory, sizeof *world);
+    if (!world) {
+        cn_fail_memory(error, "creating a world");
+        return NULL;
+    }
+    memset(world, 0, sizeof *world);
+    world->memory = memory;
+    world->state.awake.settings = (Settings){vec_import(def->gravity), def->step_length, def->substeps,
+                                             def->max_steps,           def->sleep,       def->id};
+    world->state.awake.interpolation = 1;
+    world->solver.kernels = cn_kernels_for(def->lanes ? def->lanes : cn_native_lanes());
+    const uint32_t threads = def->threads ? def->threads : min_u32(cn_core_count(), MAX_THREADS);
+    if (threads > 1) world->tasks = cn_tasks_create(&world->memory, threads, error);
+    if (threads > 1 && !world->tasks) {
+        cairn_world_destroy(world);
+        return NULL;
+    }
+    cn_succeed(error);
+    return world;
+}
+
+void cairn_world_destroy(cairn_world *world) {
+    if (!world) return;
+    Memory memory = world->memory;
+    cn_tasks_destroy(&memory, world->tasks);
+    cn_state_release(&memory, &world->state);
+    cn_release_pair_scratch(&memory, &world->pairs);
+    cn_release_contact_scratch(&memory, &world->contacts);
+    cn_release_islands(&memory, &world->islands);
+    cn_release_solver(&memory, &world->solver);
+    array_release(&memory, &world->sleep.beds);
+    array_release(&memory, &world->sleep.order);
+    cn_release(&memory, world, sizeof *world);
+}
+
+bool cn_world_add_module(cairn_world *world, Module module) {
+    if (world->modules.count == MAX_MODULES) return false;
+    world->modules.items[world->modules.count++] = module;
+    return true;
+}
+
+// ---- Copying
+
+static bool restore_modules(const Modules *modules, const ByteArray saved[MAX_MODULES], bool commit) {
+    for (uint32_t i = 0; i < modules->count; i++) {
+        const Module *module = &modules->items[i];
+        if (module->restore && !module->restore(module->self, saved[i].items, saved[i].count, commit))
+            return false;
+    }
+    return true;
+}
+
+cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source) {
+    if (!world || !cn_check_not_null(&world->last_error, "source", source)) return refusal(world);
+    if (world == source) return CAIRN_OK;
+    if (world->modules.count != source->modules.count) {
+        cn_fail(&world->last_error, CAIRN_UNSUPPORTED, "the two worlds have different modules");
+        return refusal(world);
+    }
+    ByteArray saved[MAX_MODULES] = {0};
+    bool ready = cn_state_reserve_like(&world->memory, &world->state, &source->state);
+    for (uint32_t i = 0; i < source->modules.count && ready; i++) {
+        const Module *module = &source->modules.items[i];
+        ready = !module->save || module->save(module->self, &world->memory, &saved[i]);
+    }
+    ready = ready && restore_modules(&world->modules, saved, false);
+    if (ready) {
+        cn_state_copy(&world->state, &source->state);
+        restore_modules(&world->modules, saved, true);
+    }
+    for (uint32_t i = 0; i < source->modules.count; i++) array_release(&world->memory, &saved[i]);
+    return ready || cn_fail_memory(&world->last_error, "copying a world") ? CAIRN_OK : refusal(world);
+}
+
+// ---- Settings
+
+static const Settings *settings_of(const cairn_world *world) {
+    static const Settings none;
+    return world ? &world->state.awake.settings : &none;
+}
+
+// Travel and margins follow the settings, so every box is looked at again.
+static Settings *edit_settings(cairn_world *world) {
+    Awake *awake = &world->state.awake;
+    for (uint32_t i = 0; i < awake->movers.count; i++) awake->movers.items[i].leeway = -1;
+    awake->has_stale_bounds = true;
+    awake->stamp++;
+    return &awake->settings;
+}
+
+static void wake_all(State *state) {
+    for (uint32_t body = 0; body < state->catalog.bodies.count; body++)
+        if (!(place_of(state, body) & PLACE_STATIC)) cn_edit_mover(state, body);
+}
+
+cairn_status cairn_world_set_gravity(cairn_world *world, cairn_vec3 gravity) {
+    if (!world || !check_gravity(&world->last_error, gravity)) return refusal(world);
+    const Vec3 old = settings_of(world)->gravity;
+    if (old.x == gravity.x && old.y == gravity.y && old.z == gravity.z) return CAIRN_OK;
+    edit_settings(world)->gravity = vec_import(gravity);
+    wake_all(&world->state);
+    return CAIRN_OK;
+}
+
+cairn_status cairn_world_set_step_length(cairn_world *world, double seconds) {
+    if (!world || !check_step_length(&world->last_error, seconds)) return refusal(world);
+    if (seconds != settings_of(world)->step_length) edit_settings(world)->step_length = seconds;
+    return CAIRN_OK;
+}
+
+cairn_status cairn_world_set_substeps(cairn_world *world, uint32_t substeps) {
+    if (!world || !check_substeps(&world->last_error, substeps)) return refusal(world);
+    if (substeps != settings_of(world)->substeps) edit_settings(world)->substeps = substeps;
+    return CAIRN_OK;
+}
+
+cairn_status cairn_world_set_max_steps(cairn_world *world, uint32_t max_steps) {
+    if (!world || !check_max_steps(&world->last_error, max_steps)) return refusal(world);
+    world->state.awake.settings.max_steps = max_steps;
+    world->state.awake.stamp++;
+    return CAIRN_OK;
+}
+
+cairn_status cairn_world_set_sleep(cairn_world *world, bool sleep) {
+    if (!world) return refusal(world);
+    if (sleep == settings_of(world)->sleep) return CAIRN_OK;
+    edit_settings(world)->sleep = sleep;
+    if (!sleep) wake_all(&world->state);
+    return CAIRN_OK;
+}
+
+cairn_vec3 cairn_world_gravity(const cairn_world *world) { return vec_export(settings_of(world)->gravity); }
+double cairn_world_step_length(const cairn_world *world) { return settings_of(world)->step_length; }
+uint32_t cairn_world_substeps(const cairn_world *world) { return settings_of(world)->substeps; }
+uint32_t cairn_world_max_steps(const cairn_world *world) { return settings_of(world)->max_steps; }
+bool cairn_world_sleep(const cairn_world *world) { return settings_of(world)->sleep; }
+uint16_t cairn_world_id(const cairn_world *world) { return settings_of(world)->id; }

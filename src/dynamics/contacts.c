@@ -1,0 +1,210 @@
+#include "dynamics/contacts.h"
+
+#include "core/sort.h"
+#include "dynamics/graph.h"
+#include "dynamics/manifold.h"
+#include "dynamics/sleep.h"
+#include "dynamics/tolerances.h"
+
+// A manifold stands until its bodies have moved this many slops relative to each other. Meanwhile the solver
+// keeps its gaps right to first order.
+#define STANDING_SLOPS 0.5f
+
+// A force is handed on only if the normal has turned by less than 45 degrees.
+#define INHERITING_COSINE 0.7f
+
+enum { PAIRS_A_CHUNK = 128 };
+
+typedef struct {
+    State *state;
+    ContactScratch *scratch;
+    float least_margin;
+    SharedCount changes, manifolds; // they run on past the capacities, to say how much is needed
+    SharedCount pairs, closed_form, gjk, xenocollide;
+} Job;
+
+// b's motion as a sees it.
+static inline Motion relative_motion(const State *state, const Pair *pair) {
+    static const Motion still;
+    const Place place_a = state->sleeping.places.items[pair->bodies[0]],
+                place_b = state->sleeping.places.items[pair->bodies[1]];
+    const Motion *a = is_awake(place_a) ? &state->awake.motions.items[place_a & PLACE_INDEX] : &still;
+    const Motion *b = is_awake(place_b) ? &state->awake.motions.items[place_b & PLACE_INDEX] : &still;
+    return (Motion){vec_sub(b->travel, a->travel), a->swing + b->swing, vec_sub(b->shift, a->shift),
+                    a->swung + b->swung};
+}
+
+// ---- One pair
+
+static void make_manifolds(const State *state, const Pair *pair, const CollisionPair *shapes,
+                           const Collision *found, Manifold *manifolds) {
+    const Mover *a = mover_of(state, pair->bodies[0]);
+    const Point centre = centre_of(mover_of(state, pair->bodies[1]));
+    const ManifoldFrame frame = {&state->catalog.colliders.items[pair->colliders[0]],
+                                 &state->catalog.colliders.items[pair->colliders[1]],
+                                 vec_between(centre, shapes->pose_b.position),
+                                 a ? vec_between(centre_of(a), centre) : vec_zero(), shapes->slop};
+    for (uint32_t i = 0; i < found->count; i++) fill_manifold(&manifolds[i], &frame, &found->patches[i]);
+    for (uint32_t index = pair->manifold; index != NONE; index = state->awake.links.items[index].next) {
+        const Manifold *old = &state->awake.manifolds.items[index];
+        Manifold *heir = NULL;
+        float best = INHERITING_COSINE;
+        for (uint32_t i = 0; i < found->count; i++) {
+            const float cosine = vec_dot(manifolds[i].normal, old->normal);
+            if (cosine > best) best = cosine, heir = &manifolds[i];
+        }
+        if (heir) inherit_forces(heir, old);
+    }
+}
+
+static uint32_t count_manifolds(const Awake *awake, const Pair *pair) {
+    uint32_t count = 0;
+    for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next) count++;
+    return count;
+}
+
+// Overwrites the manifolds that the pair has, and returns how many those are.
+static uint32_t update_pair(Awake *awake, const PairChange *change, const Manifold *manifolds) {
+    Pair *pair = &awake->pairs.items[change->pair];
+    uint32_t count = 0;
+    for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next, count++) {
+        awake->manifolds.items[index] = manifolds[count];
+        awake->links.items[index].single = manifolds[count].gaps[1] == NO_POINT;
+    }
+    pair->slack = change->slack;
+    pair->step = (uint32_t)awake->steps + 1;
+    awake->caches.items[change->pair] = change->cache;
+    return count;
+}
+
+static void note_change(Job *job, PairChange *change, const Manifold *manifolds) {
+    ContactScratch *scratch = job->scratch;
+    const uint32_t index = shared_add(&job->changes, 1);
+    change->first = change->count ? shared_add(&job->manifolds, change->count) : 0;
+    if (index >= scratch->changes.capacity || change->first + change->count > scratch->manifolds.capacity)
+        return;
+    scratch->changes.items[index] = *change;
+    for (uint32_t i = 0; i < change->count; i++) scratch->manifolds.items[change->first + i] = manifolds[i];
+}
+
+static bool have_parted(const State *state, const Pair *pair) {
+    if (pair->manifold != NONE || pair->touching) return false;
+    const Bounds a = cn_collider_box(state, pair->colliders[0]),
+                 b = cn_collider_box(state, pair->colliders[1]);
+    return !bounds_overlap(&a, &b);
+}
+
+static void collide_pair(Job *job, uint32_t index, const Motion *motion, ContactCounts *counts) {
+    State *state = job->state;
+    const Pair *pair = &state->awake.pairs.items[index];
+    PairChange change = {
+        .pair = index, .parted = have_parted(state, pair), .cache = state->awake.caches.items[index]};
+    if (change.parted) {
+        note_change(job, &change, NULL);
+        return;
+    }
+    const Collider *a = &state->catalog.colliders.items[pair->colliders[0]],
+                   *b = &state->catalog.colliders.items[pair->colliders[1]];
+    const float slop = min_f(slop_for(a->shape), slop_for(b->shape)),
+                margin = margin_for(slop, job->least_margin);
+    const CollisionPair shapes = {a->shape,
+                                  b->shape,
+                                  collider_pose(a, pose_of(state, a->body)),
+                                  collider_pose(b, pose_of(state, b->body)),
+                                  motion->travel,
+                                  margin + motion->swing,
+                                  slop};
+    Collision found;
+    Manifold manifolds[MAX_PATCHES];
+    cn_collide(&shapes, &change.cache, &found, &counts->calls);
+    counts->pairs++;
+    if (found.count) make_manifolds(state, pair, &shapes, &found, manifolds);
+    change.count = found.count;
+    change.slack = found.count ? STANDING_SLOPS * slop : found.clearance - margin;
+    if (found.count == count_manifolds(&state->awake, pair))
+        update_pair(&state->awake, &change, manifolds);
+    else
+        note_change(job, &change, manifolds);
+}
+
+static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    Job *job = context;
+    const uint32_t step = (uint32_t)job->state->awake.steps + 1;
+    ContactCounts counts = {0};
+    for (uint32_t i = begin; i < end; i++) {
+        Pair *pair = &job->state->awake.pairs.items[i];
+        if (pair->step == step) continue;
+        const Motion motion = relative_motion(job->state, pair);
+        const float slack = pair->slack - vec_length(motion.shift) - motion.swung;
+        if (slack > vec_length(motion.travel) + motion.swing)
+            pair->slack = slack, pair->step = step;
+        else
+            collide_pair(job, i, &motion, &counts);
+    }
+    if (counts.pairs == 0) return;
+    shared_add(&job->pairs, counts.pairs);
+    shared_add(&job->closed_form, counts.calls.closed_form);
+    shared_add(&job->gjk, counts.calls.gjk);
+    shared_add(&job->xenocollide, counts.calls.xenocollide);
+}
+
+// ---- All pairs
+
+static void apply_change(State *state, const PairChange *change, const Manifold *all) {
+    Awake *awake = &state->awake;
+    const Pair *pair = &awake->pairs.items[change->pair];
+    if (change->parted) {
+        cn_remove_pair(awake, change->pair);
+        return;
+    }
+    for (uint32_t count = count_manifolds(awake, pair); count > change->count; count--)
+        cn_return_colour(state, CONTACT_COLOURS, pair->bodies, cn_remove_manifold(awake, change->pair));
+    const Manifold *manifolds = change->count ? all + change->first : NULL;
+    for (uint32_t i = update_pair(awake, change, manifolds); i < change->count; i++)
+        cn_add_manifold(awake, change->pair, &manifolds[i],
+                        cn_take_colour(state, CONTACT_COLOURS, pair->bodies));
+    for (int side = 0; side < 2 && change->count; side++)
+        if (is_dynamic(place_of(state, pair->bodies[side]))) cn_flag_island(state, pair->bodies[side]);
+}
+
+// From the last pair to the first, so that a removal moves only a pair that is done with.
+static void apply_changes(State *state, ContactScratch *scratch, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        scratch->order.items[i] = (uint64_t)scratch->changes.items[i].pair << 32 | i;
+    cn_sort_keys(scratch->order.items, scratch->spare.items, count);
+    for (uint32_t i = count; i--;)
+        apply_change(state, &scratch->changes.items[(uint32_t)scratch->order.items[i]],
+                     scratch->manifolds.items);
+}
+
+bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, ContactCounts *counts) {
+    for (;;) {
+        Job job = {.state = state, .scratch = scratch, .least_margin = least_margin(&state->awake.settings)};
+        cn_parallel_for(tools.tasks, state->awake.pairs.count, PAIRS_A_CHUNK, collide_chunk, &job);
+        counts->pairs += shared_get(&job.pairs);
+        counts->calls.closed_form += shared_get(&job.closed_form);
+        counts->calls.gjk += shared_get(&job.gjk);
+        counts->calls.xenocollide += shared_get(&job.xenocollide);
+
+        const uint32_t changes = shared_get(&job.changes), manifolds = shared_get(&job.manifolds);
+        const bool noted = changes <= scratch->changes.capacity && manifolds <= scratch->manifolds.capacity;
+        if (!array_reserve(tools.memory, &scratch->changes, changes) ||
+            !array_reserve(tools.memory, &scratch->manifolds, manifolds) ||
+            !array_reserve(tools.memory, &scratch->order, changes) ||
+            !array_reserve(tools.memory, &scratch->spare, changes) ||
+            !cn_reserve_manifolds(tools.memory, &state->awake, manifolds))
+            return false;
+        if (noted) {
+            apply_changes(state, scratch, changes);
+            return true;
+        }
+    }
+}
+
+void cn_release_contact_scratch(Memory *memory, ContactScratch *scratch) {
+    array_release(memory, &scratch->changes);
+    array_release(memory, &scratch->manifolds);
+    array_release(memory, &scratch->order);
+    array_release(memory, &scratch->spare);
+}

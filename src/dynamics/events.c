@@ -1,0 +1,59 @@
+#include "dynamics/events.h"
+
+#include "dynamics/handles.h"
+
+#include <string.h>
+
+// A touch begins within the first of these gaps and ends beyond the second, so that it does not flicker.
+#define BEGINNING_SLOPS 0.5f
+#define ENDING_SLOPS 2.0f
+
+bool cn_reserve_events(State *state, Memory *memory) {
+    const Awake *awake = &state->awake;
+    uint32_t count = 0;
+    for (uint32_t i = 0; state->catalog.has_reported && i < awake->pairs.count; i++)
+        count += awake->pairs.items[i].reports || awake->pairs.items[i].touching;
+    return array_reserve_more(memory, &state->awake.events, count);
+}
+
+static cairn_body owner_handle(const State *state, uint32_t index) {
+    const Collider *collider = &state->catalog.colliders.items[index];
+    return in_use(collider->slot) ? body_handle(state, collider->body) : collider->last_body;
+}
+
+void cn_report_touch(State *state, Pair *pair, bool touching) {
+    const uint32_t a = pair->colliders[0], b = pair->colliders[1];
+    pair->touching = touching;
+    *array_push(&state->awake.events) =
+        (cairn_contact_event){touching ? CAIRN_CONTACT_BEGIN : CAIRN_CONTACT_END, collider_handle(state, a),
+                              collider_handle(state, b), owner_handle(state, a), owner_handle(state, b)};
+}
+
+static bool is_touching(const Awake *awake, const Pair *pair) {
+    for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next) {
+        const Manifold *manifold = &awake->manifolds.items[index];
+        const float gap =
+            min_f(min_f(manifold->gaps[0], manifold->gaps[1]), min_f(manifold->gaps[2], manifold->gaps[3]));
+        if (manifold->impulse > 0 || gap < manifold->slop * (pair->touching ? ENDING_SLOPS : BEGINNING_SLOPS))
+            return true;
+    }
+    return false;
+}
+
+void cn_report_contacts(State *state) {
+    for (uint32_t i = 0; state->catalog.has_reported && i < state->awake.pairs.count; i++) {
+        Pair *pair = &state->awake.pairs.items[i];
+        if ((pair->reports || pair->touching) && is_touching(&state->awake, pair) != pair->touching)
+            cn_report_touch(state, pair, !pair->touching);
+    }
+}
+
+void cn_forget_events(Awake *awake) {
+    awake->events.count -= awake->events_published;
+    if (awake->events.count)
+        memmove(awake->events.items, awake->events.items + awake->events_published,
+                awake->events.count * sizeof *awake->events.items);
+    awake->events_published = 0;
+}
+
+void cn_publish_events(Awake *awake) { awake->events_published = awake->events.count; }

@@ -1,0 +1,195 @@
+#include "dynamics/graph.h"
+
+// ---- Movers
+
+static void set_place_index(State *state, uint32_t body, uint32_t index) {
+    Place *place = &state->sleeping.places.items[body];
+    *place = (*place & (PLACE_KINEMATIC | PLACE_DISTURBED)) | index;
+}
+
+bool cn_reserve_movers(Memory *memory, Awake *awake, uint32_t extra) {
+    return array_reserve_more(memory, &awake->movers, extra) &&
+           array_reserve_more(memory, &awake->motions, extra);
+}
+
+void cn_add_mover(State *state, const Mover *mover) {
+    Awake *awake = &state->awake;
+    set_place_index(state, mover->body, awake->movers.count);
+    Mover *added = array_push(&awake->movers);
+    *added = *mover;
+    added->leeway = -1;
+    added->rest_time = 0;
+    *array_push(&awake->motions) = (Motion){0};
+    awake->has_stale_bounds = true;
+    awake->topology++;
+}
+
+void cn_remove_mover(State *state, uint32_t index) {
+    Awake *awake = &state->awake;
+    const uint32_t last = awake->motions.count = --awake->movers.count;
+    awake->topology++;
+    if (index == last) return;
+    awake->movers.items[index] = awake->movers.items[last];
+    awake->motions.items[index] = awake->motions.items[last];
+    set_place_index(state, awake->movers.items[index].body, index);
+}
+
+// ---- Proxies
+
+bool cn_reserve_proxies(Memory *memory, Awake *awake, uint32_t extra) {
+    return array_reserve_more(memory, &awake->proxy_colliders, extra) &&
+           array_reserve_more(memory, &awake->boxes, extra) &&
+           array_reserve_more(memory, &awake->moved, extra) &&
+           cn_tree_reserve(memory, &awake->tree, awake->boxes.count + extra, extra);
+}
+
+void cn_add_proxy(State *state, uint32_t collider, Bounds box) {
+    Awake *awake = &state->awake;
+    state->sleeping.proxies.items[collider] = awake->boxes.count;
+    cn_tree_insert(&awake->tree, awake->boxes.count, box);
+    *array_push(&awake->proxy_colliders) = collider;
+    *array_push(&awake->boxes) = box;
+    *array_push(&awake->moved) = true;
+}
+
+void cn_remove_proxy(State *state, uint32_t collider) {
+    Awake *awake = &state->awake;
+    const uint32_t proxy = state->sleeping.proxies.items[collider];
+    const uint32_t last = awake->proxy_colliders.count = awake->moved.count = --awake->boxes.count;
+    cn_tree_remove(&awake->tree, proxy);
+    if (proxy == last) return;
+    cn_tree_rename(&awake->tree, last, proxy);
+    awake->proxy_colliders.items[proxy] = awake->proxy_colliders.items[last];
+    awake->boxes.items[proxy] = awake->boxes.items[last];
+    awake->moved.items[proxy] = awake->moved.items[last];
+    state->sleeping.proxies.items[awake->proxy_colliders.items[proxy]] = proxy;
+}
+
+Bounds cn_collider_box(const State *state, uint32_t collider) {
+    const Place place = place_of(state, state->catalog.colliders.items[collider].body);
+    if (is_awake(place)) return state->awake.boxes.items[state->sleeping.proxies.items[collider]];
+    return tree_bounds(place & PLACE_STATIC ? &state->catalog.tree : &state->sleeping.tree, collider);
+}
+
+// ---- Pairs
+
+bool cn_reserve_pairs(Memory *memory, Awake *awake, uint32_t extra) {
+    return array_reserve_more(memory, &awake->pairs, extra) &&
+           array_reserve_more(memory, &awake->caches, extra) &&
+           cn_key_set_reserve(memory, &awake->pair_keys, extra);
+}
+
+void cn_add_pair(Awake *awake, Pair pair, CollisionCache cache) {
+    pair.manifold = NONE;
+    pair.step = (uint32_t)awake->steps;
+    key_set_add(&awake->pair_keys, pair_key(pair.colliders[0], pair.colliders[1]));
+    *array_push(&awake->pairs) = pair;
+    *array_push(&awake->caches) = cache;
+}
+
+void cn_remove_pair(Awake *awake, uint32_t index) {
+    Pair *pair = &awake->pairs.items[index];
+    const uint32_t last = awake->caches.count = --awake->pairs.count;
+    cn_key_set_remove(&awake->pair_keys, pair_key(pair->colliders[0], pair->colliders[1]));
+    *pair = awake->pairs.items[last];
+    awake->caches.items[index] = awake->caches.items[last];
+    for (uint32_t i = pair->manifold; i != NONE; i = awake->links.items[i].next)
+        awake->links.items[i].pair = index;
+}
+
+// ---- Manifolds
+
+bool cn_reserve_manifolds(Memory *memory, Awake *awake, uint32_t extra) {
+    return array_reserve_more(memory, &awake->manifolds, extra) &&
+           array_reserve_more(memory, &awake->links, extra);
+}
+
+// What points to `manifold` in a pair's chain; for NONE, the chain's end.
+static uint32_t *pointer_to(Awake *awake, uint32_t pair, uint32_t manifold) {
+    uint32_t *pointer = &awake->pairs.items[pair].manifold;
+    while (*pointer != manifold) pointer = &awake->links.items[*pointer].next;
+    return pointer;
+}
+
+void cn_add_manifold(Awake *awake, uint32_t pair, const Manifold *manifold, uint8_t colour) {
+    const uint32_t *bodies = awake->pairs.items[pair].bodies;
+    *pointer_to(awake, pair, NONE) = awake->links.count;
+    *array_push(&awake->links) =
+        (Link){{bodies[0], bodies[1]}, pair, NONE, colour, manifold->gaps[1] == NO_POINT};
+    *array_push(&awake->manifolds) = *manifold;
+    awake->topology++;
+}
+
+uint8_t cn_remove_manifold(Awake *awake, uint32_t pair) {
+    uint32_t *pointer = &awake->pairs.items[pair].manifold;
+    while (awake->links.items[*pointer].next != NONE) pointer = &awake->links.items[*pointer].next;
+    const uint32_t index = *pointer, last = awake->manifolds.count = --awake->links.count;
+    const uint8_t colour = awake->links.items[index].colour;
+    *pointer = NONE;
+    if (index != last) {
+        *pointer_to(awake, awake->links.items[last].pair, last) = index;
+        awake->links.items[index] = awake->links.items[last];
+        awake->manifolds.items[index] = awake->manifolds.items[last];
+    }
+    awake->topology++;
+    return colour;
+}
+
+// ---- Colours
+
+// Static and kinematic bodies are only read, so any number of constraints in a colour may share one.
+static uint32_t *colours_of(State *state, Palette palette, uint32_t body, uint32_t *none) {
+    const Place place = place_of(state, body);
+    return is_dynamic(place) ? &mover_at(state, place)->colours[palette] : none;
+}
+
+uint8_t cn_take_colour(State *state, Palette palette, const uint32_t bodies[2]) {
+    uint32_t none = 0;
+    uint32_t *a = colours_of(state, palette, bodies[0], &none),
+             *b = colours_of(state, palette, bodies[1], &none);
+    const uint32_t vacant = ~(*a | *b);
+    if (!vacant) return OVERFLOW_COLOUR;
+    // What cannot give way is solved last, and so has the last word.
+    const bool last = palette == CONTACT_COLOURS && (a == &none || b == &none);
+    const uint32_t colour = last ? highest_bit(vacant) : lowest_bit(vacant);
+    *a |= 1u << colour, *b |= 1u << colour;
+    return (uint8_t)colour;
+}
+
+void cn_return_colour(State *state, Palette palette, const uint32_t bodies[2], uint8_t colour) {
+    uint32_t none = 0;
+    for (int side = 0; side < 2 && colour != OVERFLOW_COLOUR; side++)
+        *colours_of(state, palette, bodies[side], &none) &= ~(1u << colour);
+}
+
+// ---- Joints
+
+void cn_activate_joints(State *state, uint32_t body) {
+    if (!is_awake_dynamic(place_of(state, body))) return;
+    FOR_JOINTS(index, state, body) {
+        const Joint *joint = &state->catalog.joints.items[index];
+        JointPlace *place = &state->sleeping.joint_places.items[index];
+        const Place other = place_of(state, other_body(joint, body));
+        if (place->active != NONE || (is_dynamic(other) && !is_awake(other))) continue;
+        place->active = state->awake.joints.count;
+        *array_push(&state->awake.joints) = (ActiveJoint){place->load,
+                                                          index,
+                                                          {joint->bodies[0], joint->bodies[1]},
+                                                          cn_take_colour(state, JOINT_COLOURS, joint->bodies),
+                                                          (uint8_t)joint->kind};
+        state->awake.topology++;
+    }
+}
+
+void cn_deactivate_joint(State *state, uint32_t joint) {
+    JointPlace *places = state->sleeping.joint_places.items;
+    const uint32_t index = places[joint].active;
+    if (index == NONE) return;
+    ActiveJoint *active = &state->awake.joints.items[index];
+    const JointLoad load = active->load;
+    cn_return_colour(state, JOINT_COLOURS, active->bodies, active->colour);
+    *active = state->awake.joints.items[--state->awake.joints.count];
+    places[active->joint].active = index;
+    places[joint] = (JointPlace){load, NONE};
+    state->awake.topology++;
+}

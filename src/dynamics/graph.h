@@ -1,0 +1,43 @@
+// Adding to and removing from the awake arrays, which keeps every link between them right. Nothing here
+// allocates but the functions that reserve. Removal moves the last record into the hole.
+#ifndef CAIRN_DYNAMICS_GRAPH_H
+#define CAIRN_DYNAMICS_GRAPH_H
+
+#include "dynamics/state.h"
+
+bool cn_reserve_movers(Memory *memory, Awake *awake, uint32_t extra);
+void cn_add_mover(State *state, const Mover *mover);
+void cn_remove_mover(State *state, uint32_t index);
+
+bool cn_reserve_proxies(Memory *memory, Awake *awake, uint32_t extra);
+void cn_add_proxy(State *state, uint32_t collider, Bounds box);
+void cn_remove_proxy(State *state, uint32_t collider);
+
+// The fattened box of any living collider.
+Bounds cn_collider_box(const State *state, uint32_t collider);
+
+static inline uint64_t pair_key(uint32_t a, uint32_t b) {
+    return (uint64_t)min_u32(a, b) << 32 | max_u32(a, b);
+}
+
+bool cn_reserve_pairs(Memory *memory, Awake *awake, uint32_t extra);
+void cn_add_pair(Awake *awake, Pair pair, CollisionCache cache); // with no manifold
+void cn_remove_pair(Awake *awake, uint32_t index);               // likewise
+
+bool cn_reserve_manifolds(Memory *memory, Awake *awake, uint32_t extra);
+
+// Adds a manifold after the pair's others, or removes the pair's last and returns its colour.
+void cn_add_manifold(Awake *awake, uint32_t pair, const Manifold *manifold, uint8_t colour);
+uint8_t cn_remove_manifold(Awake *awake, uint32_t pair);
+
+// The first colour that neither body uses. A constraint keeps it while it lasts, so the order of solving is
+// steady.
+uint8_t cn_take_colour(State *state, Palette palette, const uint32_t bodies[2]);
+void cn_return_colour(State *state, Palette palette, const uint32_t bodies[2], uint8_t colour);
+
+// Activates those of an awake body's joints that have no sleeping dynamic body. There is room for every
+// joint.
+void cn_activate_joints(State *state, uint32_t body);
+void cn_deactivate_joint(State *state, uint32_t joint); // if it is active
+
+#endif

@@ -1,0 +1,119 @@
+// Union-find. A set's root is its lowest mover, and every mover's parent is lower than itself.
+#include "dynamics/islands.h"
+
+#include "dynamics/sleep.h"
+
+// A light body between heavy ones passes on only a little of an impulse in each sweep. So a group of joined
+// bodies whose masses differ by this ratio or more has its joints swept once for every RATIO_A_REPEAT of it.
+#define REPEATING_RATIO 16.0f
+#define RATIO_A_REPEAT 4.0f
+#define MAX_REPEATS 24.0f
+
+static uint32_t find_root(uint32_t *parents, uint32_t mover) {
+    while (parents[mover] != mover) mover = parents[mover] = parents[parents[mover]];
+    return mover;
+}
+
+static inline void unite(uint32_t *parents, Ends ends) {
+    if (!is_dynamic(ends.places[0] | ends.places[1])) return;
+    const uint32_t a = ends.places[0] & PLACE_INDEX, b = ends.places[1] & PLACE_INDEX;
+    if (parents[a] == parents[b]) return;
+    const uint32_t root_a = find_root(parents, a), root_b = find_root(parents, b);
+    parents[a] = parents[b] = parents[max_u32(root_a, root_b)] = min_u32(root_a, root_b);
+}
+
+static Ends ends_of(const State *state, const uint32_t bodies[2]) {
+    return (Ends){{place_of(state, bodies[0]), place_of(state, bodies[1])}};
+}
+
+void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b) {
+    const Ends ends = ends_of(islands->state, (uint32_t[]){body_a, body_b});
+    if (is_awake(ends.places[0] | ends.places[1]))
+        unite(islands->island_of.items, ends);
+    else if (is_awake(ends.places[0]) || is_awake(ends.places[1]))
+        cn_flag_island(islands->state, is_awake(ends.places[0]) ? body_b : body_a);
+}
+
+// While only joints have been united.
+static void count_repeats(const Awake *awake, Islands *islands) {
+    uint32_t *parents = islands->island_of.items;
+    float *least = islands->inverse_masses[0].items, *greatest = islands->inverse_masses[1].items;
+    for (uint32_t i = 0; i < awake->movers.count; i++) {
+        const uint32_t root = parents[i] = parents[parents[i]];
+        const float own = least[i] = greatest[i] = awake->movers.items[i].inverse_mass;
+        least[root] = min_f(least[root], own), greatest[root] = max_f(greatest[root], own);
+    }
+    for (uint32_t i = 0; i < awake->joints.count; i++) {
+        const uint32_t root = parents[dynamic_end(islands->joint_ends.items[i])];
+        const float ratio = greatest[root] / least[root];
+        islands->joint_repeats.items[i] =
+            ratio < REPEATING_RATIO ? 1 : (uint8_t)min_f(ratio / RATIO_A_REPEAT, MAX_REPEATS);
+    }
+}
+
+static void number_islands(const Awake *awake, Islands *islands) {
+    uint32_t *parents = islands->island_of.items;
+    islands->list.count = 0;
+    for (uint32_t i = 0; i < islands->island_of.count; i++) {
+        const bool is_root = parents[i] == i;
+        parents[i] = is_root ? islands->list.count : parents[parents[i]];
+        if (is_root)
+            *array_push(&islands->list) = (Island){.kinematic = awake->movers.items[i].inverse_mass == 0};
+        islands->list.items[parents[i]].movers++;
+    }
+}
+
+static inline Island *note_constraint(Islands *islands, Ends ends) {
+    Island *island = &islands->list.items[islands->island_of.items[dynamic_end(ends)]];
+    if (is_dynamic(ends.places[0] | ends.places[1])) return island;
+    island->anchored = true;
+    island->drivers += is_awake(ends.places[0] | ends.places[1]);
+    return island;
+}
+
+static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
+    const uint32_t movers = awake->movers.count, joints = awake->joints.count;
+    islands->list.count = islands->island_of.count = islands->manifold_ends.count = 0;
+    return array_reserve(memory, &islands->list, movers) &&
+           array_resize(memory, &islands->island_of, movers) &&
+           array_resize(memory, &islands->manifold_ends, awake->links.count) &&
+           array_resize(memory, &islands->joint_ends, joints) &&
+           array_resize(memory, &islands->joint_repeats, joints) &&
+           array_reserve(memory, &islands->inverse_masses[0], joints ? movers : 0) &&
+           array_reserve(memory, &islands->inverse_masses[1], joints ? movers : 0);
+}
+
+bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Memory *memory) {
+    const Awake *awake = &state->awake;
+    if (islands->topology == awake->topology && modules->count == 0) return true;
+    if (!reserve(awake, islands, memory)) return false;
+    uint32_t *parents = islands->island_of.items;
+    for (uint32_t i = 0; i < awake->movers.count; i++) parents[i] = i;
+    for (uint32_t i = 0; i < awake->joints.count; i++)
+        unite(parents, islands->joint_ends.items[i] = ends_of(state, awake->joints.items[i].bodies));
+    if (awake->joints.count) count_repeats(awake, islands);
+    for (uint32_t i = 0; i < awake->links.count; i++)
+        unite(parents, islands->manifold_ends.items[i] = ends_of(state, awake->links.items[i].bodies));
+    islands->state = state;
+    for (const Module *module = modules->items; module < modules->items + modules->count; module++)
+        if (module->link) module->link(module->self, islands);
+
+    number_islands(awake, islands);
+    for (uint32_t i = 0; i < awake->joints.count; i++)
+        note_constraint(islands, islands->joint_ends.items[i])->joints++;
+    for (uint32_t i = 0; i < awake->links.count; i++)
+        note_constraint(islands, islands->manifold_ends.items[i])->manifolds++;
+    islands->topology = awake->topology;
+    islands->builds++;
+    return true;
+}
+
+void cn_release_islands(Memory *memory, Islands *islands) {
+    array_release(memory, &islands->list);
+    array_release(memory, &islands->island_of);
+    array_release(memory, &islands->manifold_ends);
+    array_release(memory, &islands->joint_ends);
+    array_release(memory, &islands->joint_repeats);
+    array_release(memory, &islands->inverse_masses[0]);
+    array_release(memory, &islands->inverse_masses[1]);
+}

@@ -1,0 +1,45 @@
+// Stage: build islands. An island is a set of dynamic bodies that constraints connect, or one kinematic body.
+// Islands cannot affect each other within a step, so each can be solved alone and sleep alone.
+#ifndef CAIRN_DYNAMICS_ISLANDS_H
+#define CAIRN_DYNAMICS_ISLANDS_H
+
+#include "dynamics/modules.h"
+#include "dynamics/state.h"
+
+typedef struct {
+    uint32_t movers, manifolds, joints;
+    uint32_t drivers; // constraints with an awake kinematic body
+    bool kinematic;
+    bool anchored; // it has a constraint with a body that is not dynamic
+} Island;
+
+// A constraint's bodies.
+typedef struct {
+    Place places[2];
+} Ends;
+
+struct Islands {
+    uint64_t topology; // that they were built for
+    uint64_t builds;
+    State *state;
+    ARRAY(Island) list;   // in the order of their first movers
+    IndexArray island_of; // by mover
+    ARRAY(Ends) manifold_ends, joint_ends;
+    ByteArray joint_repeats;        // how many times a sweep visits each
+    ARRAY(float) inverse_masses[2]; // the least and greatest of each joined group
+};
+
+// Does nothing if the graph is as it was.
+bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Memory *memory);
+
+// For a module's `link`. If only one of the two is awake, the other wakes at the next step.
+void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b);
+
+void cn_release_islands(Memory *memory, Islands *islands);
+
+// The mover of one of a constraint's dynamic bodies.
+static inline uint32_t dynamic_end(Ends ends) {
+    return ends.places[is_dynamic(ends.places[1])] & PLACE_INDEX;
+}
+
+#endif

@@ -1,0 +1,23 @@
+// Stage: find pairs. The broad phase offers candidates; the world retests, filters and sorts them, so the
+// pairs and their order depend neither on the algorithm nor on threads.
+#ifndef CAIRN_DYNAMICS_PAIRS_H
+#define CAIRN_DYNAMICS_PAIRS_H
+
+#include "dynamics/state.h"
+
+typedef struct {
+    WordArray found, spare; // keys
+    ByteArray tree_items;
+} PairScratch;
+
+// By their bodies, filters and joints.
+bool cn_may_collide(const State *state, uint32_t collider_a, uint32_t collider_b);
+
+// Brings the pairs and joints of disturbed bodies up to date, once the islands around them are awake.
+bool cn_review_disturbed(State *state, Memory *memory);
+
+bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools);
+
+void cn_release_pair_scratch(Memory *memory, PairScratch *scratch);
+
+#endif

@@ -1,0 +1,126 @@
+#include "dynamics/sleep.h"
+
+#include "dynamics/graph.h"
+#include "dynamics/tolerances.h"
+
+// With nothing to hold it, an island drifts on however slowly, and sleeps only below this speed in m/s or
+// rad/s.
+#define STILL_SPEED 1e-6f
+
+enum { CANDIDATE = INT32_MAX };
+
+// Rules out the islands that have a body which has rested for less than `time`.
+static void rule_out_restless(const Awake *awake, const Islands *islands, SleepScratch *scratch, float time) {
+    for (uint32_t i = 0; i < awake->movers.count && scratch->candidates; i++) {
+        const uint32_t island = islands->island_of.items[i];
+        if (scratch->beds.items[island] == NONE) continue;
+        const Mover *mover = &awake->movers.items[i];
+        const bool held = islands->list.items[island].anchored;
+        if (mover->rest_time >= time && mover->can_sleep &&
+            (held || vec_greatest(vec_max(vec_abs(mover->velocity), vec_abs(mover->spin))) < STILL_SPEED))
+            continue;
+        scratch->beds.items[island] = NONE;
+        scratch->candidates--;
+    }
+}
+
+bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratch, Memory *memory) {
+    const Awake *awake = &state->awake;
+    Sleeping *sleeping = &state->sleeping;
+    scratch->candidates = 0;
+    if (!awake->settings.sleep) return true;
+    if (!array_resize(memory, &scratch->beds, islands->list.count)) return false;
+    for (uint32_t i = 0; i < islands->list.count; i++) {
+        scratch->beds.items[i] = islands->list.items[i].drivers ? NONE : CANDIDATE;
+        scratch->candidates += !islands->list.items[i].drivers;
+    }
+    rule_out_restless(awake, islands, scratch, SLEEP_DELAY - (float)awake->settings.step_length);
+    if (scratch->candidates == 0) return true;
+
+    uint32_t movers = 0, colliders = 0, manifolds = 0;
+    for (uint32_t i = 0; i < islands->list.count; i++)
+        if (scratch->beds.items[i] != NONE)
+            movers += islands->list.items[i].movers, manifolds += islands->list.items[i].manifolds;
+    for (uint32_t i = 0; i < awake->movers.count; i++) {
+        if (scratch->beds.items[islands->island_of.items[i]] == NONE) continue;
+        FOR_COLLIDERS(collider, state, awake->movers.items[i].body) { colliders++; }
+    }
+    return slots_reserve(memory, &sleeping->islands, &sleeping->free_islands, scratch->candidates) &&
+           slots_reserve(memory, &sleeping->sleepers, &sleeping->free_sleepers, movers) &&
+           array_reserve(memory, &sleeping->island_of, sleeping->sleepers.capacity) &&
+           slots_reserve(memory, &sleeping->contacts, &sleeping->free_contacts, manifolds) &&
+           cn_tree_reserve(memory, &sleeping->tree, state->catalog.colliders.count, colliders);
+}
+
+static void bed_mover(State *state, uint32_t index, uint32_t bed) {
+    Sleeping *sleeping = &state->sleeping;
+    const uint32_t body = state->awake.movers.items[index].body;
+    if (is_dynamic(place_of(state, body))) {
+        FOR_JOINTS(joint, state, body) { cn_deactivate_joint(state, joint); }
+    }
+    FOR_COLLIDERS(collider, state, body) {
+        cn_tree_insert(&sleeping->tree, collider, cn_collider_box(state, collider));
+        cn_remove_proxy(state, collider);
+    }
+    const uint32_t at = slot_take(&sleeping->sleepers, &sleeping->free_sleepers);
+    Sleeper *sleeper = &sleeping->sleepers.items[at];
+    sleeper->mover = state->awake.movers.items[index];
+    sleeper->mover.velocity = sleeper->mover.spin = vec_zero();
+    sleeper->mover.previous = sleeper->mover.pose;
+    sleeper->slot.next = sleeping->islands.items[bed].first_sleeper;
+    sleeping->islands.items[bed].first_sleeper = at;
+    sleeping->island_of.count = sleeping->sleepers.count;
+    sleeping->island_of.items[at] = bed;
+    cn_remove_mover(state, index);
+    sleeping->places.items[body] = (sleeping->places.items[body] & PLACE_KINEMATIC) | PLACE_ASLEEP | at;
+}
+
+// A pair is kept only if its boxes overlap, because that is how a change to either collider finds the island.
+static void bed_pair(State *state, uint32_t index) {
+    Awake *awake = &state->awake;
+    Sleeping *sleeping = &state->sleeping;
+    const Pair *pair = &awake->pairs.items[index];
+    const Bounds box_a = cn_collider_box(state, pair->colliders[0]),
+                 box_b = cn_collider_box(state, pair->colliders[1]);
+    const bool kept = pair->touching || bounds_overlap(&box_a, &box_b);
+    while (pair->manifold != NONE) {
+        uint32_t last = pair->manifold;
+        while (awake->links.items[last].next != NONE) last = awake->links.items[last].next;
+        if (kept) {
+            const uint32_t at = slot_take(&sleeping->contacts, &sleeping->free_contacts);
+            SleepingIsland *island =
+                &sleeping->islands
+                     .items[sleeping->island_of.items[place_of(state, pair->bodies[1]) & PLACE_INDEX]];
+            sleeping->contacts.items[at] = (SleepingContact){{1, island->first_contact},
+                                                             *pair,
+                                                             awake->caches.items[index],
+                                                             awake->links.items[last],
+                                                             awake->manifolds.items[last]};
+            island->first_contact = at;
+        }
+        const uint8_t colour = cn_remove_manifold(awake, index);
+        if (!kept) cn_return_colour(state, CONTACT_COLOURS, pair->bodies, colour);
+    }
+    cn_remove_pair(awake, index);
+}
+
+void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch *scratch) {
+    Awake *awake = &state->awake;
+    Sleeping *sleeping = &state->sleeping;
+    rule_out_restless(awake, islands, scratch, SLEEP_DELAY);
+    if (scratch->candidates == 0) return;
+    for (uint32_t i = awake->movers.count; i--;) {
+        uint32_t *bed = &scratch->beds.items[islands->island_of.items[i]];
+        if (*bed == CANDIDATE) {
+            *bed = slot_take(&sleeping->islands, &sleeping->free_islands);
+            sleeping->islands.items[*bed] = (SleepingIsland){{1, NONE}, NONE, NONE, false};
+        }
+        if (*bed != NONE) bed_mover(state, i, *bed);
+    }
+    for (uint32_t i = awake->pairs.count; i--;) {
+        const uint32_t *bodies = awake->pairs.items[i].bodies;
+        if (!is_awake(place_of(state, bodies[0])) && !is_awake(place_of(state, bodies[1])))
+            bed_pair(state, i);
+    }
+    sleeping->stamp++;
+}

@@ -1,0 +1,48 @@
+// Stage: sleep. A resting island leaves the awake arrays with its contacts, and costs nothing until it wakes.
+//
+// A call only flags an island, which needs no memory and so cannot fail. It wakes as the next step begins.
+#ifndef CAIRN_DYNAMICS_SLEEP_H
+#define CAIRN_DYNAMICS_SLEEP_H
+
+#include "dynamics/islands.h"
+
+typedef struct {
+    IndexArray beds; // by awake island: NONE if it stays awake, or else its sleeping island once it has one
+    uint32_t candidates;
+    WordArray order;
+} SleepScratch;
+
+// ---- Waking
+
+// Flags the body's island, if it sleeps.
+void cn_flag_island(State *state, uint32_t body);
+
+// Flags the sleeping dynamic bodies whose boxes overlap `bounds`, or that are joined to `body`.
+void cn_flag_islands_in(State *state, Bounds bounds);
+void cn_flag_joined_islands(State *state, uint32_t body);
+
+static inline bool is_waking(const State *state, Place place) {
+    const Sleeping *sleeping = &state->sleeping;
+    return place & PLACE_ASLEEP &&
+           sleeping->islands.items[sleeping->island_of.items[place & PLACE_INDEX]].waking;
+}
+
+#define FOR_LIST(index, array, first)                                                                        \
+    for (uint32_t index = (first); (index) != NONE; (index) = (array).items[index].slot.next)
+
+// A sleeper whose body has been destroyed has NONE for its body.
+#define FOR_WAKING_SLEEPERS(index, sleeping)                                                                 \
+    FOR_LIST(waking_island, (sleeping)->islands, (sleeping)->waking.count ? (sleeping)->waking.first : NONE) \
+    FOR_LIST(index, (sleeping)->sleepers, (sleeping)->islands.items[waking_island].first_sleeper)
+
+bool cn_wake_islands(State *state, SleepScratch *scratch, Memory *memory);
+
+// ---- Falling asleep
+
+// Before the solver: picks the islands that will sleep if they rest through this step too, and makes room for
+// them.
+bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratch, Memory *memory);
+
+void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch *scratch);
+
+#endif

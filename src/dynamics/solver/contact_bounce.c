@@ -1,0 +1,84 @@
+// Restitution: one impulse, at the moment that an unloaded manifold would close.
+#include "dynamics/solver/contact_block.h"
+
+// m/s. Slower impacts are dead, so that bouncing ends.
+#define BOUNCE_SPEED 1.0f
+
+typedef struct {
+    Lane x, y, room;
+    Mask closes;
+} Impact;
+
+// The mean of the points, weighted by how far each would overshoot in the next drift.
+static Impact find_impact(const ContactBlock *block, const Components *motion, float h) {
+    Lane total = zero(), x = zero(), y = zero(), room = zero();
+    for (const ContactPoint *point = block->points; point < block->points + block->point_count; point++) {
+        const Lane weight =
+            positive_part(negate(madd(point->room, splat(h), along_normal_at(*motion, point->x, point->y))));
+        total = add(total, weight);
+        x = madd(x, weight, point->x), y = madd(y, weight, point->y), room = madd(room, weight, point->room);
+    }
+    const Lane share = reciprocal(total);
+    return (Impact){mul(x, share), mul(y, share), mul(room, share), greater(total, zero())};
+}
+
+// The inertia that is fixed for the step would give a tumbling body energy with every bounce.
+static void renew_inertia(const Pass *pass, Side *side) {
+    const float *at[LANE_WIDTH];
+    locate(pass->bodies.attitude, sizeof(Attitude), side->slots, at);
+    Lane tumbles;
+    LaneVec axes[3];
+    q_axes(gather_quat(at, ROW(Attitude, orientation)), axes);
+    (void)gather_vector(at, ROW(Attitude, inertia), &tumbles);
+    const LaneVec inverse = gather_vector(at, ROW(Attitude, inverse_inertia), NULL);
+    const LaneVec x = {axes[0].x, axes[1].x, axes[2].x}, y = {axes[0].y, axes[1].y, axes[2].y},
+                  z = {axes[0].z, axes[1].z, axes[2].z};
+    const Mask renew = greater(tumbles, zero());
+    LaneSym *m = &side->response.inverse_inertia;
+    *m = (LaneSym){
+        choose(renew, v_dot(v_mul(inverse, x), x), m->xx), choose(renew, v_dot(v_mul(inverse, y), y), m->yy),
+        choose(renew, v_dot(v_mul(inverse, z), z), m->zz), choose(renew, v_dot(v_mul(inverse, x), y), m->xy),
+        choose(renew, v_dot(v_mul(inverse, x), z), m->xz), choose(renew, v_dot(v_mul(inverse, y), z), m->yz)};
+}
+
+static Components relative_in(const ContactBlock *block, const Screw *screws) {
+    LaneScrew both_screws[2];
+    gather_both(screws, block->sides, both_screws);
+    return components_of(block, relative(block->sides, both_screws));
+}
+
+// The bounce comes `room` early. With acceleration a over that distance, the speed that leaves the right
+// energy is w' = sqrt(e^2 w^2 + 2 (1 - e^2) a room).
+static bool bounce_block(const Pass *pass, ContactBlock *block) {
+    Mask bouncing = greater(block->restitution, zero());
+    for (uint32_t i = 0; i < block->point_count; i++)
+        bouncing = but_not(bouncing, greater(block->points[i].force, zero()));
+    if (!any(bouncing)) return false;
+    const Components motion = relative_in(block, pass->bodies.velocity);
+    const Impact impact = find_impact(block, &motion, pass->h);
+    bouncing = both(bouncing, impact.closes);
+    if (!any(bouncing)) return false;
+    const Lane fall = along_normal_at(relative_in(block, pass->bodies.acceleration), impact.x, impact.y);
+    const Lane before = msub(along_normal_at(motion, impact.x, impact.y), fall, splat(pass->lead));
+    bouncing = both(bouncing, less(before, splat(-BOUNCE_SPEED)));
+    if (!any(bouncing)) return false;
+
+    const Lane kept = square(block->restitution),
+               head_start = mul(mul(splat(2), least(fall, zero())), impact.room);
+    const Lane after = root(positive_part(madd(mul(kept, square(before)), sub(one(), kept), head_start)));
+    Side sides[2] = {block->sides[0], block->sides[1]};
+    for (int i = 0; i < 2; i++) renew_inertia(pass, &sides[i]);
+    const LaneScrew press = unit_press(block, impact.x, impact.y);
+    const Lane amount = choose(bouncing, mul(sub(after, before), mass_for(block, sides, press)), zero());
+    exchange_in(pass->bodies.velocity, sides, s_scale(press, amount));
+    exchange_in(pass->bodies.before, sides, s_scale(press, amount));
+    block->impulse = add(block->impulse, amount);
+    return true;
+}
+
+// Raises the flag if anything bounced.
+void KERNEL(bounce_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
+    ContactBlock *blocks = run->blocks;
+    for (ContactBlock *block = blocks + begin; block < blocks + end; block++)
+        if (block->bounces && bounce_block(pass, block)) shared_set(pass->flag, true);
+}

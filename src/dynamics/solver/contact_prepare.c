@@ -1,0 +1,236 @@
+// Into blocks before the substeps, and back into manifolds after them.
+#include "dynamics/solver/contact_block.h"
+
+// Friction acts at the centre of the points that are within this many slops of the nearest, fading out by
+// twice that.
+#define BEARING_SLOPS 2.5f
+
+static const Manifold padding = {
+    .normal = {{0, 1, 0}}, .gaps = {NO_POINT, NO_POINT, NO_POINT, NO_POINT}, .slop = 1};
+
+LANE_INLINE void gather_four(const float *const at[LANE_WIDTH], int offset, Lane four[4]) {
+    const LaneVec first = gather_vector(at, offset, &four[3]);
+    four[0] = first.x, four[1] = first.y, four[2] = first.z;
+}
+
+// ---- Geometry
+
+LANE_INLINE void place_points(ContactBlock *block, const float *const at[LANE_WIDTH],
+                              const Lane gaps[MAX_POINTS], uint32_t count) {
+    LaneVec arms[MAX_POINTS], sum = v_zero();
+    Lane weights[MAX_POINTS], total = zero(), nearest = gaps[0];
+    const Lane fade = divide(one(), mul(block->slop, splat(BEARING_SLOPS)));
+    UNROLL for (uint32_t i = 1; i < count; i++) nearest = least(nearest, gaps[i]);
+    UNROLL for (uint32_t i = 0; i < count; i++) {
+        arms[i] = gather_vector(at, ROW(Manifold, arms) + 4 * (int)i, NULL);
+        weights[i] = clamp(msub(splat(2), sub(gaps[i], nearest), fade), zero(), one());
+        sum = v_madd(sum, arms[i], weights[i]);
+        total = add(total, weights[i]);
+    }
+    const Lane share = divide(one(), total);
+    const LaneVec centre = block->sides[1].arm = v_scale(sum, share), u = bitangent(block);
+    Lane spread = zero();
+    UNROLL for (uint32_t i = 0; i < count; i++) {
+        ContactPoint *point = &block->points[i];
+        point->x = v_dot(v_sub(arms[i], centre), block->tangent);
+        point->y = v_dot(v_sub(arms[i], centre), u);
+        point->gap = gaps[i];
+        point->room = positive_part(gaps[i]);
+        if (count > 1) spread = madd(spread, weights[i], root(madd(square(point->x), point->y, point->y)));
+    }
+    if (count > 1) block->twist_arm = mul(spread, share);
+}
+
+// ---- Masses. K = J M^-1 J', for the three forces and three torques of the block's frame.
+
+// A direction of impulse, as each body feels it: its torque there, and the spin that this makes.
+typedef struct {
+    LaneVec force, torques[2], spins[2];
+} Direction;
+
+LANE_INLINE Direction force_along(const Side sides[2], LaneVec force) {
+    const LaneVec a = v_cross(sides[0].arm, force), b = v_cross(sides[1].arm, force);
+    return (Direction){
+        force,
+        {a, b},
+        {m_apply(&sides[0].response.inverse_inertia, a), m_apply(&sides[1].response.inverse_inertia, b)}};
+}
+
+LANE_INLINE Lane between_forces(const Side sides[2], const Direction *p, const Direction *q) {
+    const LaneVec inverse_masses = v_add(sides[0].response.inverse_masses, sides[1].response.inverse_masses);
+    return add(v_dot(v_mul(inverse_masses, p->force), q->force),
+               add(v_dot(p->spins[0], q->torques[0]), v_dot(p->spins[1], q->torques[1])));
+}
+
+// The relative spin that a unit impulse makes.
+LANE_INLINE LaneVec spin_from(const Direction *direction) {
+    return v_add(direction->spins[0], direction->spins[1]);
+}
+
+LANE_INLINE void couple_points(ContactBlock *block, const Direction forces[3], Lane centre_response,
+                               Lane floor) {
+    const LaneSym both_inertias =
+        m_add(block->sides[0].response.inverse_inertia, block->sides[1].response.inverse_inertia);
+    const LaneVec n = block->normal, tips[2] = {block->tangent, bitangent(block)};
+    const LaneVec tip_spins[2] = {m_apply(&both_inertias, tips[0]), m_apply(&both_inertias, tips[1])};
+    const Components from_load = {centre_response, .tips = {v_dot(spin_from(&forces[0]), tips[0]),
+                                                            v_dot(spin_from(&forces[0]), tips[1])}};
+    const Lane tt = v_dot(tip_spins[0], tips[0]), tu = v_dot(tip_spins[0], tips[1]),
+               uu = v_dot(tip_spins[1], tips[1]);
+    UNROLL for (int i = 0, entry = 0; i < MAX_POINTS; i++) {
+        ContactPoint *point = &block->points[i];
+        const Components motion = {along_normal_at(from_load, point->x, point->y),
+                                   .tips = {msub(madd(from_load.tips[0], point->y, tt), point->x, tu),
+                                            msub(madd(from_load.tips[1], point->y, tu), point->x, uu)}};
+        point->self = most(along_normal_at(motion, point->x, point->y), floor);
+        point->mass = choose(less(point->gap, splat(NO_POINT)), reciprocal(point->self), zero());
+        UNROLL for (int k = i + 1; k < MAX_POINTS; k++) block->coupling[entry++] =
+            along_normal_at(motion, block->points[k].x, block->points[k].y);
+    }
+    block->repeat_mass = choose(less(block->points[1].gap, splat(NO_POINT)), block->points[0].mass, zero());
+    UNROLL for (int i = 0; i < 2; i++) {
+        UNROLL for (int k = 0; k < 2; k++) block->tip_slip[i][k] = v_dot(tips[i], spin_from(&forces[1 + k]));
+        block->tip_slip[i][2] = v_dot(tip_spins[i], n);
+    }
+    block->load_twist = v_dot(spin_from(&forces[0]), n);
+    block->twist_mass = reciprocal(v_dot(m_apply(&both_inertias, n), n));
+}
+
+LANE_INLINE void find_masses(ContactBlock *block, Lane inverse_mass, uint32_t count) {
+    const Side *sides = block->sides;
+    const Direction forces[3] = {force_along(sides, block->normal), force_along(sides, block->tangent),
+                                 force_along(sides, bitangent(block))};
+    const Lane floor = mul(inverse_mass, splat(LEAST_RESPONSE_SHARE)),
+               centre_response = between_forces(sides, &forces[0], &forces[0]);
+    // One mass serves both tangents, so that sliding friction opposes the slip exactly.
+    const Lane shear_response = add(
+        most(between_forces(sides, &forces[1], &forces[1]), between_forces(sides, &forces[2], &forces[2])),
+        magnitude(between_forces(sides, &forces[1], &forces[2])));
+    block->shear_mass = reciprocal(most(shear_response, floor));
+    UNROLL for (int i = 0; i < 2; i++) block->slip[i] = between_forces(sides, &forces[0], &forces[1 + i]);
+    block->carry_impulse = mul(splat(CARRY_SPEED), reciprocal(inverse_mass));
+    if (count > 1) {
+        couple_points(block, forces, centre_response, floor);
+        return;
+    }
+    block->points[0].self = most(centre_response, floor);
+    block->points[0].mass = reciprocal(block->points[0].self);
+}
+
+// The mass is that of the direction in which the bodies turn most easily, or a little less.
+static void prepare_rolling(ContactBlock *block, const float *const at[LANE_WIDTH], Lane arm) {
+    const LaneSym m =
+        m_add(block->sides[0].response.inverse_inertia, block->sides[1].response.inverse_inertia);
+    const Lane xy = magnitude(m.xy), xz = magnitude(m.xz), yz = magnitude(m.yz);
+    block->rolling_mass =
+        reciprocal(most(most(add(m.xx, add(xy, xz)), add(m.yy, add(xy, yz))), add(m.zz, add(xz, yz))));
+    block->rolling_arm = arm;
+    block->rolling_torque = gather_vector(at, ROW(Manifold, rolling_torque), NULL);
+}
+
+// ---- The only warm start: the forces of the last step go into the bodies' accelerations.
+
+LANE_INLINE void carry_forces(const Pass *pass, ContactBlock *block, const float *const at[LANE_WIDTH],
+                              uint32_t count) {
+    Lane forces[MAX_POINTS];
+    Components force = no_components();
+    gather_four(at, ROW(Manifold, forces), forces);
+    UNROLL for (uint32_t i = 0; i < count; i++)
+        press_at(&force, block->points[i].x, block->points[i].y, block->points[i].force = forces[i]);
+    const LaneVec shear = gather_vector(at, ROW(Manifold, shear), &force.twist);
+    force.tangents[0] = block->shear[0] = v_dot(shear, block->tangent);
+    force.tangents[1] = block->shear[1] = v_dot(shear, bitangent(block));
+    if (count > 1)
+        force.twist = block->twist = choose(greater(block->twist_arm, zero()), force.twist, zero());
+    LaneScrew screw = screw_of(block, force, count);
+    if (block->rolls) screw.angular = v_add(screw.angular, block->rolling_torque);
+    exchange_in(pass->bodies.acceleration, block->sides, screw);
+}
+
+LANE_INLINE void prepare_points(const Pass *pass, ContactBlock *block, const float *const at[LANE_WIDTH],
+                                const Lane gaps[MAX_POINTS], Lane inverse_mass, uint32_t count) {
+    Lane restitution;
+    block->point_count = count;
+    place_points(block, at, gaps, count);
+    block->sides[0].arm = v_add(block->sides[1].arm, gather_vector(at, ROW(Manifold, offset), &restitution));
+    block->bounces = any(greater(restitution, zero()));
+    if (block->bounces) block->restitution = restitution;
+    find_masses(block, inverse_mass, count);
+    carry_forces(pass, block, at, count);
+}
+
+// Raises the flag if any manifold can bounce.
+void KERNEL(prepare_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
+    const Manifold *manifolds = pass->state->awake.manifolds.items;
+    for (uint32_t index = begin; index < end; index++) {
+        ContactBlock *block = (ContactBlock *)run->blocks + index;
+        const float *at[LANE_WIDTH];
+        for (uint32_t i = 0, which = index * LANE_WIDTH; i < LANE_WIDTH; i++, which++) {
+            at[i] =
+                (const float *)(which < run->count ? &manifolds[run->constraints[which].index] : &padding);
+            if (which + LANE_WIDTH < run->count)
+                prefetch_record(&manifolds[run->constraints[which + LANE_WIDTH].index], sizeof *manifolds);
+        }
+        const Lane inverse_mass = add(prepare_side(pass, run, index, 0, &block->sides[0]),
+                                      prepare_side(pass, run, index, 1, &block->sides[1]));
+        block->normal = gather_vector(at, ROW(Manifold, normal), &block->friction);
+        block->tangent = v_perpendicular(block->normal);
+        Lane gaps[MAX_POINTS], sizes[4];
+        gather_four(at, ROW(Manifold, gaps), gaps);
+        gather_four(at, ROW(Manifold, slop), sizes);
+        block->slop = sizes[0];
+        block->impulse = zero();
+        block->rolls = any(greater(sizes[1], zero()));
+        if (block->rolls) prepare_rolling(block, at, sizes[1]);
+        if (any(less(gaps[1], splat(NO_POINT))))
+            prepare_points(pass, block, at, gaps, inverse_mass, MAX_POINTS);
+        else
+            prepare_points(pass, block, at, gaps, inverse_mass, 1);
+        if (block->bounces) shared_set(pass->flag, true);
+    }
+}
+
+// ---- Storing. The gaps advance by the bodies' motion, so that the manifold can stand for another step.
+
+LANE_INLINE void store_block(const Pass *pass, const ContactBlock *block, float *const to[LANE_WIDTH],
+                             uint32_t count) {
+    LaneScrew moved[2];
+    gather_both(pass->bodies.moved, block->sides, moved);
+    const Components motion = components_of(block, relative(block->sides, moved));
+    Lane forces[MAX_POINTS], gaps[MAX_POINTS];
+    UNROLL for (uint32_t i = 0; i < MAX_POINTS; i++) forces[i] = zero(), gaps[i] = splat(NO_POINT);
+    UNROLL for (uint32_t i = 0; i < count; i++) {
+        const ContactPoint *point = &block->points[i];
+        const Lane gap = snapped(add(point->gap, along_normal_at(motion, point->x, point->y)));
+        forces[i] = snapped(point->force);
+        gaps[i] = choose(less(point->gap, gaps[i]), gap, gaps[i]);
+    }
+    const LaneVec shear = v_madd(v_scale(block->tangent, block->shear[0]), bitangent(block), block->shear[1]);
+    scatter_vector(to, ROW(Manifold, shear), v_snapped(shear), count > 1 ? snapped(block->twist) : zero());
+    scatter_vector(to, ROW(Manifold, forces), (LaneVec){forces[0], forces[1], forces[2]}, forces[3]);
+    scatter_vector(to, ROW(Manifold, gaps), (LaneVec){gaps[0], gaps[1], gaps[2]}, gaps[3]);
+    scatter_vector(
+        to, ROW(Manifold, slop),
+        (LaneVec){block->slop, block->rolls ? block->rolling_arm : zero(), snapped(block->impulse)}, zero());
+    if (block->rolls)
+        scatter_vector(to, ROW(Manifold, rolling_torque), v_snapped(block->rolling_torque), zero());
+}
+
+void KERNEL(store_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
+    Manifold unwanted, *manifolds = pass->state->awake.manifolds.items;
+    for (uint32_t index = begin; index < end; index++) {
+        const ContactBlock *block = (const ContactBlock *)run->blocks + index;
+        float *to[LANE_WIDTH];
+        for (uint32_t i = 0, which = index * LANE_WIDTH; i < LANE_WIDTH; i++, which++)
+            to[i] = (float *)(which < run->count ? &manifolds[run->constraints[which].index] : &unwanted);
+        if (block->point_count == 1)
+            store_block(pass, block, to, 1);
+        else
+            store_block(pass, block, to, MAX_POINTS);
+    }
+}
+
+const ConstraintKernels KERNEL(contacts) = {sizeof(ContactBlock),
+                                            {KERNEL(prepare_contacts), KERNEL(bounce_contacts),
+                                             KERNEL(sweep_contacts), KERNEL(push_contacts),
+                                             KERNEL(store_contacts)}};

@@ -1,0 +1,202 @@
+// One counting sort puts every constraint in its place. A batch has a bin for each colour and kind of joint,
+// and for each colour of contact. Those are divided further, only for speed: joints by whether they repeat,
+// contacts by whether they have one point, and both by the region of the batch that their bodies are in, so
+// that a thread finds the same bodies in its share of every colour.
+#include "dynamics/solver/schedule.h"
+
+#include <string.h>
+
+enum {
+    MOVER_COST = 260,
+    MANIFOLD_COST = 340,
+    JOINT_COST = 340,             // about the bytes that each takes
+    BATCH_COST = 300 * 1024,      // fits the second-level cache
+    LEAST_BATCH_COST = 40 * 1024, // less would leave too many lanes empty
+    BATCHES_A_THREAD = 4,
+    COLOUR_BINS = COLOURS + 1,
+    JOINT_GROUPS = COLOUR_BINS * JOINT_KINDS,
+    GROUPS = JOINT_GROUPS + COLOUR_BINS,
+};
+
+static uint64_t cost_of(const Island *island) {
+    return (uint64_t)(island->movers + island->drivers) * MOVER_COST +
+           (uint64_t)island->manifolds * MANIFOLD_COST + (uint64_t)island->joints * JOINT_COST;
+}
+
+// ---- Batches
+
+// The cost at which a batch is full. With threads, there should be enough batches to even out their work.
+static uint64_t batch_limit(uint64_t total, uint32_t threads) {
+    const uint64_t fair = threads == 1 ? BATCH_COST : total / (BATCHES_A_THREAD * threads);
+    return fair > BATCH_COST ? BATCH_COST : fair < LEAST_BATCH_COST ? LEAST_BATCH_COST : fair;
+}
+
+static bool pack_batches(const Islands *islands, uint32_t threads, Memory *memory, Schedule *schedule) {
+    uint64_t total = 0, filled = 0;
+    for (uint32_t i = 0; i < islands->list.count; i++) total += cost_of(&islands->list.items[i]);
+    const uint64_t limit = batch_limit(total, threads);
+    uint32_t open = NONE, last = NONE;
+    schedule->batches.count = 0;
+    for (uint32_t i = 0; i < islands->list.count; i++) {
+        const Island *island = &islands->list.items[i];
+        const uint64_t cost = cost_of(island);
+        uint32_t alone = NONE, *index = island->kinematic ? &last : cost > limit ? &alone : &open;
+        if (index == &open && (filled += cost) > limit) open = NONE, filled = cost;
+        if (*index == NONE) {
+            if (!array_reserve_more(memory, &schedule->batches, 1)) return false;
+            const bool shared =
+                island->kinematic || (threads > 1 && cost > BATCH_COST && cost > total / (2 * threads));
+            *index = schedule->batches.count;
+            *array_push(&schedule->batches) = (Batch){.own_slots = 1,
+                                                      .slots = 1,
+                                                      .regions = shared ? threads : 1,
+                                                      .rounds = 1,
+                                                      .shared = shared,
+                                                      .last = island->kinematic};
+        }
+        schedule->batch_of.items[i] = *index;
+        schedule->batches.items[*index].slots += island->movers + island->drivers;
+    }
+    return true;
+}
+
+// Leaves `slots` at the first that is free for a copy.
+static bool give_slots(const Islands *islands, Memory *memory, Schedule *schedule) {
+    uint32_t slots = 0, bins = 0;
+    for (Batch *batch = schedule->batches.items; batch < schedule->batches.items + schedule->batches.count;
+         batch++) {
+        batch->first_mover = slots, batch->first_bin = bins;
+        slots += batch->slots, bins += 2 * GROUPS * batch->regions;
+    }
+    if (!array_reserve(memory, &schedule->movers, slots) || !array_resize(memory, &schedule->bins, bins + 1))
+        return false;
+    memset(schedule->bins.items, 0, schedule->bins.count * sizeof *schedule->bins.items);
+    for (uint32_t mover = 0; mover < islands->island_of.count; mover++) {
+        Batch *batch = &schedule->batches.items[schedule->batch_of.items[islands->island_of.items[mover]]];
+        schedule->slot_of.items[mover] = batch->own_slots;
+        schedule->movers.items[batch->first_mover + batch->own_slots++] = mover;
+    }
+    for (Batch *batch = schedule->batches.items; batch < schedule->batches.items + schedule->batches.count;
+         batch++) {
+        schedule->movers.items[batch->first_mover + FIXED_SLOT] = NONE;
+        batch->slots = batch->own_slots;
+    }
+    return true;
+}
+
+// ---- Constraints
+
+static inline Batch *batch_with(const Islands *islands, const Schedule *schedule, Ends ends) {
+    return &schedule->batches.items[schedule->batch_of.items[islands->island_of.items[dynamic_end(ends)]]];
+}
+
+static inline uint32_t bin_in(const Schedule *schedule, const Batch *batch, Ends ends, uint32_t group,
+                              bool in_order, bool second) {
+    const uint32_t first = batch->first_bin + 2 * group * batch->regions;
+    if (in_order) return first;
+    const uint32_t region =
+        batch->shared ? schedule->slot_of.items[dynamic_end(ends)] * batch->regions / batch->own_slots : 0;
+    return first + 2 * region + second;
+}
+
+static void count_constraints(const Awake *awake, const Islands *islands, Schedule *schedule) {
+    uint32_t *bin = schedule->bin_of.items, *sizes = schedule->bins.items + 1;
+    for (uint32_t i = 0; i < awake->joints.count; i++, bin++) {
+        const ActiveJoint *joint = &awake->joints.items[i];
+        const Ends ends = islands->joint_ends.items[i];
+        Batch *batch = batch_with(islands, schedule, ends);
+        batch->rounds = max_u32(batch->rounds, islands->joint_repeats.items[i]);
+        *bin = bin_in(schedule, batch, ends, joint->colour * (uint32_t)JOINT_KINDS + joint->kind,
+                      joint->colour == OVERFLOW_COLOUR, islands->joint_repeats.items[i] > 1);
+        sizes[*bin]++;
+    }
+    for (uint32_t i = 0; i < awake->links.count; i++, bin++) {
+        const Link *link = &awake->links.items[i];
+        const Ends ends = islands->manifold_ends.items[i];
+        *bin = bin_in(schedule, batch_with(islands, schedule, ends), ends, JOINT_GROUPS + link->colour,
+                      link->colour == OVERFLOW_COLOUR, link->single);
+        sizes[*bin]++;
+    }
+    for (uint32_t i = 1; i < schedule->bins.count; i++)
+        schedule->bins.items[i] += schedule->bins.items[i - 1];
+}
+
+// Threads may not write the same body, so each constraint with a kinematic one gets a copy that moves alike.
+static inline uint32_t slot_for(const Islands *islands, Schedule *schedule, Ends ends, int side) {
+    const Place place = ends.places[side];
+    if (is_awake_dynamic(place)) return schedule->slot_of.items[place & PLACE_INDEX];
+    if (!is_awake(place)) return FIXED_SLOT;
+    Batch *batch = batch_with(islands, schedule, ends);
+    schedule->movers.items[batch->first_mover + batch->slots] = place & PLACE_INDEX;
+    return batch->slots++;
+}
+
+// Moves each bin's start on to its end.
+static void place_constraints(const Islands *islands, Schedule *schedule, const Ends *ends,
+                              const uint32_t *bins, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        schedule->constraints.items[schedule->bins.items[bins[i]]++] = (Constraint){
+            i, {slot_for(islands, schedule, ends[i], 0), slot_for(islands, schedule, ends[i], 1)}};
+}
+
+// ---- Runs
+
+static bool plan_runs(const Kernels *wide, Memory *memory, Schedule *schedule, Batch *batch) {
+    if (!array_reserve_more(memory, &schedule->runs, GROUPS)) return false;
+    size_t offset = body_bytes(batch);
+    batch->first_run = schedule->runs.count;
+    for (uint32_t group = 0; group < GROUPS; group++) {
+        const uint32_t bin = batch->first_bin + 2 * group * batch->regions;
+        const uint32_t first = bin ? schedule->bins.items[bin - 1] : 0,
+                       count = schedule->bins.items[bin + 2 * batch->regions - 1] - first;
+        if (group == JOINT_GROUPS) batch->first_contact_run = schedule->runs.count;
+        if (count == 0) continue;
+        const bool in_order =
+            (group < JOINT_GROUPS ? group / JOINT_KINDS : group - JOINT_GROUPS) == OVERFLOW_COLOUR;
+        const Kernels *kernels = in_order ? cn_kernels_for(1) : wide;
+        const ConstraintKernels *own =
+            group < JOINT_GROUPS ? &kernels->joints[group % JOINT_KINDS] : kernels->contacts;
+        *array_push(&schedule->runs) = (PlannedRun){own, first, count, kernels->lanes, in_order, offset};
+        offset +=
+            (divide_up(count, kernels->lanes) * own->block_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    }
+    batch->end_run = schedule->runs.count;
+    schedule->colours = max_u32(schedule->colours, batch->end_run - batch->first_contact_run);
+    size_t *arena = batch->shared ? &schedule->shared_arena : &schedule->own_arena;
+    if (offset > *arena) *arena = offset;
+    return true;
+}
+
+bool cn_make_schedule(const Awake *awake, const Islands *islands, const Kernels *kernels, Tools tools,
+                      Schedule *schedule) {
+    if (schedule->islands_built == islands->builds) return true;
+    const uint32_t joints = awake->joints.count, constraints = joints + awake->links.count;
+    schedule->bins.count = schedule->runs.count = schedule->colours = 0;
+    schedule->own_arena = schedule->shared_arena = 0;
+    if (!array_reserve(tools.memory, &schedule->batch_of, islands->list.count) ||
+        !array_reserve(tools.memory, &schedule->slot_of, awake->movers.count) ||
+        !array_reserve(tools.memory, &schedule->constraints, constraints) ||
+        !array_reserve(tools.memory, &schedule->bin_of, constraints + 1) ||
+        !pack_batches(islands, cn_tasks_threads(tools.tasks), tools.memory, schedule) ||
+        !give_slots(islands, tools.memory, schedule))
+        return false;
+    count_constraints(awake, islands, schedule);
+    place_constraints(islands, schedule, islands->joint_ends.items, schedule->bin_of.items, joints);
+    place_constraints(islands, schedule, islands->manifold_ends.items, schedule->bin_of.items + joints,
+                      awake->links.count);
+    for (uint32_t i = 0; i < schedule->batches.count; i++)
+        if (!plan_runs(kernels, tools.memory, schedule, &schedule->batches.items[i])) return false;
+    schedule->islands_built = islands->builds;
+    return true;
+}
+
+void cn_release_schedule(Memory *memory, Schedule *schedule) {
+    array_release(memory, &schedule->batches);
+    array_release(memory, &schedule->movers);
+    array_release(memory, &schedule->constraints);
+    array_release(memory, &schedule->runs);
+    array_release(memory, &schedule->batch_of);
+    array_release(memory, &schedule->slot_of);
+    array_release(memory, &schedule->bins);
+    array_release(memory, &schedule->bin_of);
+}

@@ -1,0 +1,58 @@
+// The order of work. Small islands are packed into batches that fit a core's cache, and one thread takes a
+// batch through all its substeps with no barrier. Only a large island is shared among threads, colour by
+// colour. None of this can change a result: within an island the order is always joints then contacts, each
+// by colour.
+#ifndef CAIRN_DYNAMICS_SOLVER_SCHEDULE_H
+#define CAIRN_DYNAMICS_SOLVER_SCHEDULE_H
+
+#include "dynamics/islands.h"
+#include "dynamics/solver/kernels.h"
+
+typedef struct {
+    const ConstraintKernels *kernels;
+    uint32_t first, count; // of the constraints
+    uint32_t lanes;
+    bool in_order; // the overflow colour, whose constraints may share bodies
+    size_t offset; // of its blocks, in the batch's arena
+} PlannedRun;
+
+typedef struct {
+    uint32_t first_mover;
+    uint32_t own_slots;          // the fixed one, and its islands' movers
+    uint32_t slots;              // those, and a copy of a kinematic body for each constraint with one
+    uint32_t first_bin, regions; // see schedule.c
+    uint32_t first_run, first_contact_run, end_run;
+    uint32_t rounds; // the most that any joint is repeated
+    bool shared;     // among threads
+    bool last;       // it holds the kinematic bodies, which the others read before they move
+} Batch;
+
+typedef struct {
+    uint64_t islands_built; // what it was made for
+    ARRAY(Batch) batches;
+    IndexArray movers; // by batch, then slot
+    ARRAY(Constraint) constraints;
+    ARRAY(PlannedRun) runs;
+    size_t own_arena, shared_arena; // bytes that the largest batch of each kind needs
+    uint32_t colours;
+    IndexArray batch_of; // by island
+    IndexArray slot_of;  // by mover
+    IndexArray bins, bin_of;
+} Schedule;
+
+static inline uint32_t padded_slots(const Batch *batch) {
+    return divide_up(batch->slots, MAX_LANES) * MAX_LANES;
+}
+
+// A batch's arena starts with its bodies.
+static inline size_t body_bytes(const Batch *batch) {
+    return padded_slots(batch) * (5 * sizeof(Screw) + sizeof(Response) + sizeof(Attitude));
+}
+
+// Does nothing if the islands are as they were.
+bool cn_make_schedule(const Awake *awake, const Islands *islands, const Kernels *kernels, Tools tools,
+                      Schedule *schedule);
+
+void cn_release_schedule(Memory *memory, Schedule *schedule);
+
+#endif

@@ -1,0 +1,24 @@
+// Stage: solve and integrate. docs/solver.md derives it.
+#ifndef CAIRN_DYNAMICS_SOLVER_SOLVE_H
+#define CAIRN_DYNAMICS_SOLVER_SOLVE_H
+
+#include "dynamics/solver/schedule.h"
+
+typedef struct {
+    uint8_t bytes[CACHE_LINE];
+} Line;
+
+typedef struct {
+    const Kernels *kernels;
+    Schedule schedule;
+    ARRAY(Line) arena; // each thread reuses its part for batch after batch, so it stays in cache
+} Solver;
+
+// Makes all the room that cn_solve needs.
+bool cn_plan_solver(const Awake *awake, const Islands *islands, Solver *solver, Tools tools);
+
+void cn_solve(State *state, const Islands *islands, const Modules *modules, Solver *solver, Tasks *tasks);
+
+void cn_release_solver(Memory *memory, Solver *solver);
+
+#endif

@@ -1,0 +1,210 @@
+// All that outlives a step, in flat arrays. It is kept in three groups by how often it changes, and a group's
+// stamp moves whenever anything in the group does, so a snapshot need copy only the groups whose stamps
+// moved.
+#ifndef CAIRN_DYNAMICS_STATE_H
+#define CAIRN_DYNAMICS_STATE_H
+
+#include "broadphase/tree.h"
+#include "cairn/events.h"
+#include "core/key_set.h"
+#include "dynamics/records.h"
+
+// The unused records of an array, as a list. All zeros is an empty one.
+typedef struct {
+    uint32_t first, count;
+} FreeList;
+
+// What there is, and where the static part of it stands. Only calls change it, and the step after them.
+typedef struct {
+    uint64_t stamp;
+    ARRAY(Body) bodies;
+    ARRAY(Collider) colliders;
+    ARRAY(Joint) joints;
+    FreeList free_bodies, free_colliders, free_joints;
+    FreeList dying_colliders; // destroyed, but perhaps still named by a pair
+    uint32_t body_count, collider_count, joint_count, mesh_count;
+    bool has_reported; // some collider has asked for events
+    Tree tree;         // of static colliders
+} Catalog;
+
+typedef struct {
+    Slot slot; // `next` also links an island's members
+    Mover mover;
+} Sleeper;
+
+// A manifold of a sleeping island. Those of one pair come together.
+typedef struct {
+    Slot slot;
+    Pair pair;
+    CollisionCache cache;
+    Link link;
+    Manifold manifold;
+} SleepingContact;
+
+typedef struct {
+    Slot slot; // `next` also links the islands that are waking
+    uint32_t first_sleeper, first_contact;
+    bool waking;
+} SleepingIsland;
+
+typedef struct {
+    JointLoad load;  // while it is not active
+    uint32_t active; // its place among the active joints, or NONE
+} JointPlace;
+
+// What sleeps, and the maps that change only when something sleeps or wakes.
+typedef struct {
+    uint64_t stamp;
+    ARRAY(Place) places;            // by body
+    IndexArray proxies;             // by collider, while it is awake
+    ARRAY(JointPlace) joint_places; // by joint
+    ARRAY(Sleeper) sleepers;
+    IndexArray island_of; // by sleeper
+    ARRAY(SleepingContact) contacts;
+    ARRAY(SleepingIsland) islands;
+    FreeList free_sleepers, free_contacts, free_islands;
+    FreeList waking; // islands that wake as the next step begins
+    Tree tree;       // of sleeping colliders
+} Sleeping;
+
+typedef struct {
+    Vec3 gravity;
+    double step_length;
+    uint32_t substeps, max_steps;
+    bool sleep;
+    uint16_t id;
+} Settings;
+
+// What a step works on. Every array is dense.
+typedef struct {
+    uint64_t stamp;
+    Settings settings;
+    uint64_t steps;
+    uint64_t epoch;    // steps begun
+    uint64_t topology; // moves when the graph of bodies and constraints does
+    double time_owed;  // s that cairn_world_advance has yet to step
+    float interpolation;
+    bool has_forces, has_stale_bounds;
+    ARRAY(Mover) movers;
+    ARRAY(Motion) motions; // by mover
+    // A proxy is an awake collider in the broad phase.
+    IndexArray proxy_colliders;
+    ARRAY(Bounds) boxes; // fattened
+    ByteArray moved;
+    Tree tree;
+    ARRAY(Pair) pairs;
+    ARRAY(CollisionCache) caches; // by pair
+    KeySet pair_keys;
+    ARRAY(Manifold) manifolds;
+    ARRAY(Link) links; // by manifold
+    ARRAY(ActiveJoint) joints;
+    IndexArray disturbed; // bodies; it has room for them all
+    ARRAY(cairn_contact_event) events;
+    uint32_t events_published; // the rest belong to a step that has not finished
+} Awake;
+
+typedef struct {
+    Catalog catalog;
+    Sleeping sleeping;
+    Awake awake;
+} State;
+
+// What the stages work with.
+typedef struct {
+    Memory *memory;
+    Tasks *tasks;
+} Tools;
+
+// Makes room in `to` for all that `from` holds, so that cn_state_copy cannot fail.
+bool cn_state_reserve_like(Memory *memory, State *to, const State *from);
+void cn_state_copy(State *to, const State *from);
+void cn_state_release(Memory *memory, State *state);
+
+// Every array, for code that treats them alike.
+typedef struct {
+    size_t offset, item_size; // in State
+} StateArray;
+
+const StateArray *cn_state_arrays(uint32_t *count);
+
+// ---- Slots. Each array that has a free list has a Slot first in its records.
+
+static inline bool in_use(Slot slot) { return slot.generation & 1; }
+
+static inline void list_push(FreeList *list, Slot *slot, uint32_t index) {
+    slot->next = list->count++ ? list->first : NONE;
+    list->first = index;
+}
+
+static inline uint32_t list_pop(FreeList *list, const Slot *first) {
+    const uint32_t index = list->first;
+    list->first = first->next;
+    list->count--;
+    return index;
+}
+
+// Room for `extra` more records, and the index of one, whose generation is then odd.
+#define slots_reserve(memory, array, list, extra)                                                            \
+    ((extra) <= (list)->count || array_reserve_more(memory, array, (extra) - (list)->count))
+#define slot_take(array, list) cn_slot_take(&(array)->raw, sizeof *(array)->items, list)
+uint32_t cn_slot_take(RawArray *array, size_t item_size, FreeList *list);
+
+// ---- Bodies
+
+static inline Place place_of(const State *state, uint32_t body) {
+    return body == NONE ? PLACE_STATIC : state->sleeping.places.items[body];
+}
+
+// Null for a static body.
+static inline Mover *mover_at(const State *state, Place place) {
+    if (place & PLACE_STATIC) return NULL;
+    return place & PLACE_ASLEEP ? &state->sleeping.sleepers.items[place & PLACE_INDEX].mover
+                                : &state->awake.movers.items[place & PLACE_INDEX];
+}
+
+static inline Mover *mover_of(const State *state, uint32_t body) {
+    return mover_at(state, place_of(state, body));
+}
+
+static inline const Pose *pose_of(const State *state, uint32_t body) {
+    const Place place = state->sleeping.places.items[body];
+    return place & PLACE_STATIC ? &state->catalog.bodies.items[body].pose : &mover_at(state, place)->pose;
+}
+
+static inline Point centre_of(const Mover *mover) {
+    return vec_is_zero(mover->centre) ? mover->pose.position : pose_apply(&mover->pose, mover->centre);
+}
+
+static inline Pose collider_pose(const Collider *collider, const Pose *body_pose) {
+    return collider->at_origin ? *body_pose : pose_compose(body_pose, &collider->transform);
+}
+
+#define FOR_COLLIDERS(index, state, body)                                                                    \
+    for (uint32_t index = (state)->catalog.bodies.items[body].first_collider; (index) != NONE;               \
+         (index) = (state)->catalog.colliders.items[index].next)
+
+// ---- Joints
+
+static inline int side_in_joint(const Joint *joint, uint32_t body) { return joint->bodies[1] == body; }
+
+static inline uint32_t other_body(const Joint *joint, uint32_t body) {
+    return joint->bodies[joint->bodies[0] == body];
+}
+
+static inline uint32_t next_joint(const State *state, uint32_t joint, uint32_t body) {
+    const Joint *record = &state->catalog.joints.items[joint];
+    return record->next[side_in_joint(record, body)];
+}
+
+#define FOR_JOINTS(index, state, body)                                                                       \
+    for (uint32_t index = (state)->catalog.bodies.items[body].first_joint; (index) != NONE;                  \
+         (index) = next_joint(state, index, body))
+
+// Where one of a joint's frames is in the world.
+static inline Pose joint_frame(const State *state, const Joint *joint, int side) {
+    const Pose world = {joint->world_origin, quat_identity()};
+    return pose_compose(joint->bodies[side] == NONE ? &world : pose_of(state, joint->bodies[side]),
+                        &joint->frames[side]);
+}
+
+#endif

@@ -1,0 +1,86 @@
+// The step. All that can fail comes before the solver, and can be done again from where it stopped.
+#include "core/platform.h"
+#include "dynamics/bounds.h"
+#include "dynamics/events.h"
+#include "dynamics/sweep.h"
+#include "dynamics/world.h"
+
+typedef struct {
+    cairn_profile profile;
+    double latest;
+} Stopwatch;
+
+// Charges the time since the last call to a stage, and passes on its outcome.
+static bool timed(Stopwatch *watch, cairn_stage stage, bool outcome) {
+    const double now = cn_seconds();
+    watch->profile.stage_seconds[stage] += now - watch->latest;
+    watch->profile.step_seconds += now - watch->latest;
+    watch->latest = now;
+    return outcome;
+}
+
+static bool start_modules(const Modules *modules) {
+    for (const Module *module = modules->items; module < modules->items + modules->count; module++)
+        if (module->before_step && !module->before_step(module->self)) return false;
+    return true;
+}
+
+static void finish_modules(const Modules *modules) {
+    for (const Module *module = modules->items; module < modules->items + modules->count; module++)
+        if (module->after_step) module->after_step(module->self);
+}
+
+// A new contact may wake an island, which then needs its own pairs and contacts.
+static bool collide(cairn_world *world, Tools tools, Stopwatch *watch, ContactCounts *counts) {
+    State *state = &world->state;
+    do {
+        if (!timed(watch, CAIRN_STAGE_SLEEP, cn_wake_islands(state, &world->sleep, tools.memory)))
+            return false;
+        cn_refresh_bounds(state, tools.tasks);
+        timed(watch, CAIRN_STAGE_BOUNDS, true);
+        if (!timed(watch, CAIRN_STAGE_PAIRS,
+                   cn_review_disturbed(state, tools.memory) && cn_find_pairs(state, &world->pairs, tools)) ||
+            !timed(watch, CAIRN_STAGE_CONTACTS, cn_make_contacts(state, &world->contacts, tools, counts)))
+            return false;
+    } while (state->sleeping.waking.count);
+    return true;
+}
+
+bool cn_step(cairn_world *world) {
+    State *state = &world->state;
+    const Tools tools = {&world->memory, world->tasks};
+    Stopwatch watch = {.latest = cn_seconds()};
+    ContactCounts counts = {0};
+    state->awake.stamp++;
+    state->awake.epoch++;
+    if (!start_modules(&world->modules) || !collide(world, tools, &watch, &counts) ||
+        !timed(&watch, CAIRN_STAGE_ISLANDS,
+               cn_build_islands(state, &world->islands, &world->modules, tools.memory) &&
+                   cn_plan_solver(&state->awake, &world->islands, &world->solver, tools)) ||
+        !timed(&watch, CAIRN_STAGE_SLEEP,
+               cn_prepare_sleep(state, &world->islands, &world->sleep, tools.memory) &&
+                   cn_reserve_events(state, tools.memory)))
+        return false;
+
+    cn_solve(state, &world->islands, &world->modules, &world->solver, tools.tasks);
+    timed(&watch, CAIRN_STAGE_SOLVE, true);
+    cn_sweep_bodies(state, tools.tasks);
+    timed(&watch, CAIRN_STAGE_SWEEP, true);
+    cn_move_bounds(state, tools.tasks);
+    timed(&watch, CAIRN_STAGE_BOUNDS, true);
+    cn_report_contacts(state);
+    timed(&watch, CAIRN_STAGE_EVENTS, true);
+    cn_put_islands_to_sleep(state, &world->islands, &world->sleep);
+    timed(&watch, CAIRN_STAGE_SLEEP, true);
+    state->awake.steps++;
+    finish_modules(&world->modules);
+
+    world->profile = watch.profile;
+    world->profile.islands = world->islands.list.count;
+    world->profile.colours = world->solver.schedule.colours;
+    world->profile.pairs_collided = counts.pairs;
+    world->profile.closed_form_calls = counts.calls.closed_form;
+    world->profile.gjk_calls = counts.calls.gjk;
+    world->profile.xenocollide_calls = counts.calls.xenocollide;
+    return true;
+}

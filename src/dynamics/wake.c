@@ -1,0 +1,116 @@
+#include "core/sort.h"
+#include "dynamics/graph.h"
+#include "dynamics/sleep.h"
+
+void cn_flag_island(State *state, uint32_t body) {
+    const Place place = place_of(state, body);
+    if (!(place & PLACE_ASLEEP)) return;
+    Sleeping *sleeping = &state->sleeping;
+    const uint32_t index = sleeping->island_of.items[place & PLACE_INDEX];
+    SleepingIsland *island = &sleeping->islands.items[index];
+    sleeping->stamp++;
+    if (!island->waking) list_push(&sleeping->waking, &island->slot, index);
+    island->waking = true;
+}
+
+static bool flag_collider(void *context, uint32_t collider) {
+    State *state = context;
+    const uint32_t body = state->catalog.colliders.items[collider].body;
+    if (is_dynamic(place_of(state, body))) cn_flag_island(state, body);
+    return true;
+}
+
+void cn_flag_islands_in(State *state, Bounds bounds) {
+    cn_tree_query(&state->sleeping.tree, bounds, flag_collider, state);
+}
+
+void cn_flag_joined_islands(State *state, uint32_t body) {
+    FOR_JOINTS(joint, state, body) {
+        const uint32_t other = other_body(&state->catalog.joints.items[joint], body);
+        if (is_dynamic(place_of(state, other))) cn_flag_island(state, other);
+    }
+}
+
+// ---- Waking
+
+// A kinematic body is about to move whatever lies on it or hangs from it.
+static void flag_riders(State *state, const SleepingIsland *island) {
+    const uint32_t body = state->sleeping.sleepers.items[island->first_sleeper].mover.body;
+    if (!(place_of(state, body) & PLACE_KINEMATIC)) return;
+    FOR_COLLIDERS(collider, state, body) {
+        cn_flag_islands_in(state, tree_bounds(&state->sleeping.tree, collider));
+    }
+    cn_flag_joined_islands(state, body);
+}
+
+static bool reserve_room(State *state, Memory *memory) {
+    const Sleeping *sleeping = &state->sleeping;
+    uint32_t movers = 0, colliders = 0, contacts = 0;
+    FOR_WAKING_SLEEPERS(sleeper, sleeping) {
+        const uint32_t body = sleeping->sleepers.items[sleeper].mover.body;
+        if (body == NONE) continue;
+        movers++;
+        FOR_COLLIDERS(collider, state, body) { colliders++; }
+    }
+    FOR_LIST(island, sleeping->islands, sleeping->waking.first) {
+        FOR_LIST(contact, sleeping->contacts, sleeping->islands.items[island].first_contact) { contacts++; }
+    }
+    Awake *awake = &state->awake;
+    return cn_reserve_movers(memory, awake, movers) && cn_reserve_proxies(memory, awake, colliders) &&
+           cn_reserve_pairs(memory, awake, contacts) && cn_reserve_manifolds(memory, awake, contacts) &&
+           array_reserve(memory, &awake->joints, state->catalog.joint_count);
+}
+
+static void wake_mover(State *state, const Mover *mover) {
+    cn_add_mover(state, mover);
+    FOR_COLLIDERS(collider, state, mover->body) {
+        cn_add_proxy(state, collider, tree_bounds(&state->sleeping.tree, collider));
+        cn_tree_remove(&state->sleeping.tree, collider);
+    }
+    cn_activate_joints(state, mover->body);
+}
+
+static void wake_contact(Awake *awake, const SleepingContact *contact) {
+    if (!key_set_has(&awake->pair_keys, pair_key(contact->pair.colliders[0], contact->pair.colliders[1])))
+        cn_add_pair(awake, contact->pair, contact->cache);
+    cn_add_manifold(awake, awake->pairs.count - 1, &contact->manifold, contact->link.colour);
+}
+
+static void wake_island(State *state, uint32_t index) {
+    Sleeping *sleeping = &state->sleeping;
+    SleepingIsland *island = &sleeping->islands.items[index];
+    for (uint32_t at = island->first_sleeper, next; at != NONE; at = next) {
+        Sleeper *sleeper = &sleeping->sleepers.items[at];
+        if (sleeper->mover.body != NONE) wake_mover(state, &sleeper->mover);
+        next = sleeper->slot.next;
+        list_push(&sleeping->free_sleepers, &sleeper->slot, at);
+    }
+    for (uint32_t at = island->first_contact, next; at != NONE; at = next) {
+        SleepingContact *contact = &sleeping->contacts.items[at];
+        wake_contact(&state->awake, contact);
+        next = contact->slot.next;
+        list_push(&sleeping->free_contacts, &contact->slot, at);
+    }
+    island->waking = false;
+    list_push(&sleeping->free_islands, &island->slot, index);
+}
+
+// Islands wake in the order of their numbers, since the order in which they were flagged follows a tree's
+// shape.
+bool cn_wake_islands(State *state, SleepScratch *scratch, Memory *memory) {
+    Sleeping *sleeping = &state->sleeping;
+    if (sleeping->waking.count == 0) return true;
+    FOR_LIST(island, sleeping->islands, sleeping->waking.first) {
+        flag_riders(state, &sleeping->islands.items[island]);
+    }
+    const uint32_t count = sleeping->waking.count;
+    if (!reserve_room(state, memory) || !array_reserve(memory, &scratch->order, 2 * (uint64_t)count))
+        return false;
+    uint64_t *order = scratch->order.items;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = list_pop(&sleeping->waking, &sleeping->islands.items[sleeping->waking.first].slot);
+    cn_sort_keys(order, order + count, count);
+    for (uint32_t i = 0; i < count; i++) wake_island(state, (uint32_t)order[i]);
+    sleeping->stamp++;
+    return true;
+}
