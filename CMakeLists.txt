@@ -4,7 +4,10 @@ project(cairn VERSION 0.1.0 DESCRIPTION "A 3D rigid-body physics engine for game
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+option(CAIRN_BUILD_PROGRAM "Build the cairn program, which needs Jansson" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_BUILD_TESTS "Build the tests, which need cmocka" OFF)
+option(CAIRN_BUILD_BENCH "Build the benchmarks, with whichever peers are installed" OFF)
+option(CAIRN_STRICT "Treat a strict set of warnings as errors" OFF)
 
 include(cmake/layers.cmake)
 
@@ -13,11 +16,18 @@ add_library(cairn::cairn ALIAS cairn)
 target_include_directories(cairn PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 
-foreach(folder src/core src/broadphase src/collision src/collision/contact src/dynamics src/io demos)
-  add_subdirectory(${folder})
+foreach(folder core broadphase collision collision/contact dynamics io)
+  add_subdirectory(src/${folder})
 endforeach()
-
+if(CAIRN_BUILD_PROGRAM)
+  add_subdirectory(demos)
+endif()
+if(CAIRN_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
 if(CAIRN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/install.cmake)

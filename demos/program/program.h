@@ -1,0 +1,34 @@
+// The `cairn` program's commands, and what they share.
+#ifndef CAIRN_DEMOS_PROGRAM_H
+#define CAIRN_DEMOS_PROGRAM_H
+
+#include "scenes/scene.h"
+
+#include <jansson.h>
+
+enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+// What a command line asks for.
+typedef struct {
+    const char *subject, *trace;
+    uint32_t steps, threads, lanes, drop;
+    bool has_drop, json;
+} Options;
+
+int run_command(const Options *options);
+int info_command(const Options *options);
+
+// Prints "cairn: " and one line to standard error. Returns `status`.
+int complain(int status, const char *format, ...)
+#if defined(__GNUC__)
+    __attribute__((format(printf, 2, 3)))
+#endif
+    ;
+
+// A JSON string of any bytes: those that are not UTF-8 become question marks.
+json_t *json_of_name(const char *name);
+
+// Prints the value and releases it. Null means that memory ran out.
+int print_json(json_t *value);
+
+#endif

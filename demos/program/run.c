@@ -1,0 +1,186 @@
+// cairn run
+#include "program/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A body that is awake only because its heap is counts as at rest below this speed, in m/s.
+#define REST_SPEED 0.02f
+
+enum { DEFAULT_DROP = 1000, STEPS_A_REDRAW = 10 };
+
+// A body that can move.
+typedef struct {
+    cairn_body body;
+    uint32_t number; // among all bodies, in the order that they were made
+    cairn_point centre;
+    bool passed_through;
+} Watched;
+
+typedef struct {
+    const Options *options;
+    Stage stage;
+    Watched *watched;
+    uint32_t watched_count;
+    FILE *trace;
+    Report report;
+} Run;
+
+// ---- Setting up
+
+static int load_level(Run *run) {
+    const char *path = run->options->subject;
+    cairn_error error;
+    cairn_geometry *geometry = cairn_obj_read_file(path, NULL, &error);
+    if (!geometry && access(path, F_OK) != 0 && !strpbrk(path, "./"))
+        return complain(STATUS_FAILED, "\"%s\" is neither a scene nor a file; see cairn run --help", path);
+    if (!geometry) return complain(STATUS_FAILED, "%s", error.message);
+    add_level(&run->stage, geometry);
+    cairn_geometry_destroy(geometry);
+    return STATUS_DONE;
+}
+
+static int build_stage(Run *run) {
+    const Options *options = run->options;
+    const Scene *scene = scenes;
+    while (scene->name && strcmp(scene->name, options->subject) != 0) scene++;
+    if (options->has_drop && scene->name && scene->drop_count == 0)
+        return complain(STATUS_USAGE, "--drop needs a level, and %s is not one", scene->name);
+    cairn_world_def def = cairn_world_defaults();
+    def.threads = options->threads;
+    def.lanes = options->lanes;
+    run->stage.world = cairn_world_create(&def, &run->stage.error);
+    if (!run->stage.world)
+        return complain(run->stage.error.status == CAIRN_INVALID_ARGUMENT ? STATUS_USAGE : STATUS_FAILED,
+                        "%s", run->stage.error.message);
+    run->stage.drop_count = options->has_drop ? options->drop
+                            : scene->name     ? scene->drop_count
+                                              : DEFAULT_DROP;
+    if (scene->name)
+        scene->build(&run->stage);
+    else if (load_level(run) != STATUS_DONE)
+        return STATUS_FAILED;
+    return stage_failed(&run->stage)
+               ? complain(STATUS_FAILED, "%s: %s", options->subject, run->stage.error.message)
+               : STATUS_DONE;
+}
+
+static int watch_bodies(Run *run) {
+    const cairn_world *world = run->stage.world;
+    const uint32_t count = cairn_world_bodies(world, NULL, 0);
+    cairn_body *bodies = calloc(count + 1, sizeof *bodies);
+    run->watched = calloc(count + 1, sizeof *run->watched);
+    const bool ready = bodies && run->watched;
+    cairn_world_bodies(world, bodies, count);
+    for (uint32_t i = 0; i < count && ready; i++)
+        if (cairn_body_kind_of(world, bodies[i]) != CAIRN_BODY_STATIC)
+            run->watched[run->watched_count++] =
+                (Watched){bodies[i], i, cairn_body_centre_of_mass(world, bodies[i]), false};
+    free(bodies);
+    return ready ? STATUS_DONE : complain(STATUS_FAILED, "out of memory while listing the bodies");
+}
+
+// ---- The trace
+
+static int fail_trace(const Run *run) {
+    return complain(STATUS_FAILED, "%s: cannot write: %s", run->options->trace, strerror(errno));
+}
+
+static int open_trace(Run *run) {
+    struct stat level, trace;
+    if (stat(run->options->subject, &level) == 0 && stat(run->options->trace, &trace) == 0 &&
+        level.st_dev == trace.st_dev && level.st_ino == trace.st_ino)
+        return complain(STATUS_USAGE, "--trace would overwrite the level, %s", run->options->subject);
+    run->trace = fopen(run->options->trace, "w");
+    return run->trace && fputs("step,body,x,y,z,qx,qy,qz,qw\n", run->trace) >= 0 ? STATUS_DONE
+                                                                                 : fail_trace(run);
+}
+
+// With enough digits to give back the same bits.
+static bool trace_step(const Run *run, uint32_t step) {
+    for (const Watched *watched = run->watched; run->trace && watched < run->watched + run->watched_count;
+         watched++) {
+        const cairn_pose pose = cairn_body_pose(run->stage.world, watched->body);
+        if (fprintf(run->trace, "%u,%u,%.17g,%.17g,%.17g,%.9g,%.9g,%.9g,%.9g\n", step, watched->number,
+                    pose.position.x, pose.position.y, pose.position.z, (double)pose.rotation.x,
+                    (double)pose.rotation.y, (double)pose.rotation.z, (double)pose.rotation.w) < 0)
+            return false;
+    }
+    return true;
+}
+
+// ---- The level
+
+// A body has passed through if the path of its centre has met the front of a triangle.
+static void check_passages(Run *run) {
+    cairn_query_filter level_only = cairn_query_filter_defaults();
+    level_only.mask = LEVEL_CATEGORY;
+    for (Watched *watched = run->watched; watched < run->watched + run->watched_count; watched++) {
+        const cairn_point from = watched->centre,
+                          to = watched->centre = cairn_body_centre_of_mass(run->stage.world, watched->body);
+        const cairn_vec3 path = {(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
+        cairn_ray_hit hit;
+        if (path.x == 0 && path.y == 0 && path.z == 0) continue;
+        cairn_world_cast_ray(run->stage.world, from, path, &level_only, &hit);
+        watched->passed_through |= hit.found;
+    }
+}
+
+static void count_outcomes(Run *run) {
+    Report *report = &run->report;
+    report->has_level = true;
+    report->dropped = run->watched_count;
+    for (const Watched *watched = run->watched; watched < run->watched + run->watched_count; watched++) {
+        const cairn_vec3 v = cairn_body_velocity(run->stage.world, watched->body);
+        if (watched->passed_through)
+            report->passed_through++;
+        else if (watched->centre.y < run->stage.level_bounds.min.y)
+            report->fell_off++;
+        else if (run->options->steps && v.x * v.x + v.y * v.y + v.z * v.z < REST_SPEED * REST_SPEED)
+            report->at_rest++;
+    }
+}
+
+// ---- Running
+
+static int take_steps(Run *run) {
+    cairn_world *world = run->stage.world;
+    const uint32_t steps = run->options->steps;
+    const bool on_terminal = isatty(STDERR_FILENO);
+    bool stepped = true, traced = trace_step(run, 0);
+    for (uint32_t step = 1; step <= steps && stepped && traced; step++) {
+        stepped = cairn_world_step(world) == CAIRN_OK;
+        const cairn_profile profile = cairn_world_profile(world);
+        add_step_to_report(&run->report, &profile);
+        if (run->stage.has_level) check_passages(run);
+        traced = trace_step(run, step);
+        if (on_terminal && step % STEPS_A_REDRAW == 1)
+            (void)fprintf(stderr, "\rstep %u of %u, %u bodies awake\033[K", step, steps,
+                          cairn_world_counters(world).awake_bodies);
+    }
+    if (on_terminal) (void)fputs("\r\033[K", stderr);
+    if (!stepped) return complain(STATUS_FAILED, "%s", cairn_world_last_error(world).message);
+    return traced ? STATUS_DONE : fail_trace(run);
+}
+
+int run_command(const Options *options) {
+    Run run = {.options = options, .report.subject = options->subject};
+    int status = build_stage(&run);
+    release_shapes(&run.stage);
+    if (status == STATUS_DONE) status = watch_bodies(&run);
+    if (status == STATUS_DONE && options->trace) status = open_trace(&run);
+    if (status == STATUS_DONE) status = take_steps(&run);
+    if (run.trace && fclose(run.trace) != 0 && status == STATUS_DONE) status = fail_trace(&run);
+    if (status == STATUS_DONE) {
+        if (run.stage.has_level) count_outcomes(&run);
+        run.report.counters = cairn_world_counters(run.stage.world);
+        run.report.hash = cairn_world_hash(run.stage.world);
+        status = print_report(&run.report, options->json);
+    }
+    free(run.watched);
+    cairn_world_destroy(run.stage.world);
+    return status;
+}
