@@ -1,0 +1,47 @@
+# One program for Cairn, and one for each peer that is installed. No peer is required.
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+add_library(bench_scenes OBJECT main.c scenes/scene.c scenes/speed.c scenes/truth.c)
+target_compile_options(bench_scenes PRIVATE -ffp-contract=off)
+target_include_directories(bench_scenes PUBLIC .)
+target_link_libraries(bench_scenes PUBLIC m)
+
+function(add_engine name source)
+  add_executable(bench_${name} engines/${source})
+  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(bench_${name} PRIVATE bench_scenes ${ARGN})
+endfunction()
+
+add_engine(cairn cairn.c cairn::cairn)
+cairn_compile_exactly(bench_cairn)
+
+find_package(PkgConfig)
+if(PkgConfig_FOUND)
+  pkg_check_modules(bullet IMPORTED_TARGET bullet)
+endif()
+if(bullet_FOUND)
+  add_engine(bullet bullet.cpp PkgConfig::bullet)
+  add_executable(pairs-dbvt pairs/main.c pairs/dbvt.cpp)
+  target_link_libraries(pairs-dbvt PRIVATE PkgConfig::bullet m)
+endif()
+
+# The packaged Jolt is its Distribution build; under Release its headers expect a profiler that the library lacks.
+set(CMAKE_MAP_IMPORTED_CONFIG_RELEASE Distribution)
+find_package(Jolt QUIET)
+if(Jolt_FOUND)
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  list(FILTER definitions EXCLUDE REGEX "CONFIG:[^>]*(Debug|Release)")
+  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
+  add_engine(jolt jolt.cpp Jolt::Jolt)
+  target_compile_options(bench_jolt PRIVATE -fno-rtti)
+endif()
+
+find_path(CGAL_HEADERS CGAL/box_intersection_d.h)
+if(CGAL_HEADERS)
+  add_executable(pairs-cgal pairs/main.c pairs/cgal.cpp)
+  target_include_directories(pairs-cgal SYSTEM PRIVATE ${CGAL_HEADERS})
+  target_link_libraries(pairs-cgal PRIVATE m)
+endif()

@@ -1,0 +1,142 @@
+// Cairn behind engine.h, with its public API and default settings. CAIRN_LANES forces a lane width.
+#include "cairn/cairn.h"
+
+#include "engine.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static cairn_world *world;
+static cairn_shape **shapes;
+static cairn_body *bodies;
+static int shape_count, body_count;
+
+static void require(bool done, const cairn_error *error) {
+    if (done) return;
+    (void)fprintf(stderr, "cairn: %s\n", error ? error->message : cairn_world_last_error(world).message);
+    exit(EXIT_FAILURE);
+}
+
+// Doubles the array whenever its count reaches a power of two.
+static void *with_room(void *items, int count, size_t size) {
+    if (count & (count - 1)) return items;
+    void *grown = realloc(items, size * (size_t)(count ? 2 * count : 1));
+    if (!grown) abort();
+    return grown;
+}
+
+static cairn_vec3 vector(Vec v) { return (cairn_vec3){v.x, v.y, v.z}; }
+static cairn_point point(Point p) { return (cairn_point){p.x, p.y, p.z}; }
+
+void engine_begin(Vec gravity, int threads, bool sleep) {
+    const char *lanes = getenv("CAIRN_LANES");
+    cairn_error error;
+    cairn_world_def def = cairn_world_defaults();
+    def.gravity = vector(gravity);
+    def.threads = (uint32_t)threads;
+    def.sleep = sleep;
+    if (lanes) def.lanes = (uint32_t)strtoul(lanes, NULL, 10);
+    world = cairn_world_create(&def, &error);
+    require(world, &error);
+}
+
+static cairn_shape *make_shape(const ShapeDesc *shape, cairn_error *error) {
+    const cairn_vec3 *points = (const cairn_vec3 *)shape->points;
+    cairn_mesh_def mesh = cairn_mesh_defaults();
+    switch (shape->kind) {
+    case SPHERE: return cairn_shape_sphere(shape->radius, NULL, error);
+    case BOX: return cairn_shape_box(vector(shape->half), NULL, error);
+    case CAPSULE: return cairn_shape_capsule(shape->radius, shape->half_height, NULL, error);
+    case HULL: return cairn_shape_hull(points, (uint32_t)shape->point_count, NULL, error);
+    case MESH:
+        mesh.vertices = points;
+        mesh.vertex_count = (uint32_t)shape->point_count;
+        mesh.indices = (const uint32_t *)shape->indices;
+        mesh.triangle_count = (uint32_t)shape->triangle_count;
+        return cairn_shape_mesh(&mesh, NULL, error);
+    default: { // Cairn has no round cylinder, so this is a prism
+        enum { SIDES = 64 };
+        cairn_vec3 corners[2 * SIDES];
+        for (int i = 0; i < 2 * SIDES; i++) {
+            const float angle = 6.28318531f * (float)(i % SIDES) / SIDES;
+            corners[i] = (cairn_vec3){shape->radius * cosf(angle),
+                                      i < SIDES ? shape->half_height : -shape->half_height,
+                                      shape->radius * sinf(angle)};
+        }
+        return cairn_shape_hull(corners, 2 * SIDES, NULL, error);
+    }
+    }
+}
+
+int engine_add_shape(const ShapeDesc *shape) {
+    cairn_error error;
+    shapes = with_room(shapes, shape_count, sizeof(cairn_shape *));
+    shapes[shape_count] = make_shape(shape, &error);
+    require(shapes[shape_count], &error);
+    return shape_count++;
+}
+
+int engine_add_body(const BodyDesc *body) {
+    static const cairn_body_kind kinds[] = {
+        [DYNAMIC] = CAIRN_BODY_DYNAMIC, [STATIC] = CAIRN_BODY_STATIC, [KINEMATIC] = CAIRN_BODY_KINEMATIC};
+    cairn_body_def def = cairn_body_defaults();
+    def.kind = kinds[body->motion];
+    def.shape = shapes[body->shape];
+    def.position = point(body->position);
+    def.rotation = (cairn_quat){body->rotation.x, body->rotation.y, body->rotation.z, body->rotation.w};
+    def.velocity = vector(body->velocity);
+    def.angular_velocity = vector(body->spin);
+    def.density = body->density;
+    def.material.friction = body->friction;
+    def.material.restitution = body->restitution;
+    bodies = with_room(bodies, body_count, sizeof *bodies);
+    bodies[body_count] = cairn_body_create(world, &def, NULL);
+    require(bodies[body_count].id, NULL);
+    return body_count++;
+}
+
+void engine_add_joint(const JointDesc *joint) {
+    static const cairn_joint_kind kinds[] = {
+        [BALL] = CAIRN_JOINT_BALL, [HINGE] = CAIRN_JOINT_HINGE, [CONE_TWIST] = CAIRN_JOINT_CONE_TWIST};
+    cairn_joint_def def = cairn_joint_defaults();
+    def.kind = kinds[joint->kind];
+    def.body_a = bodies[joint->a];
+    def.body_b = bodies[joint->b];
+    def.anchor = point(joint->anchor);
+    def.axis = vector(joint->axis);
+    if (joint->kind == CONE_TWIST) def.limits.cone = joint->cone;
+    if (joint->kind == CONE_TWIST || joint->limit > 0) def.limits.lower = -(def.limits.upper = joint->limit);
+    require(cairn_joint_create(world, &def, NULL).id, NULL);
+}
+
+void engine_built(void) {}
+
+void engine_step(float dt) {
+    require(cairn_world_set_step_length(world, (double)dt) == CAIRN_OK && cairn_world_step(world) == CAIRN_OK,
+            NULL);
+}
+
+BodyState engine_state(int body) {
+    const cairn_pose pose = cairn_body_pose(world, bodies[body]);
+    const cairn_vec3 v = cairn_body_velocity(world, bodies[body]),
+                     w = cairn_body_angular_velocity(world, bodies[body]);
+    return (BodyState){{pose.position.x, pose.position.y, pose.position.z},
+                       {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w},
+                       {v.x, v.y, v.z},
+                       {w.x, w.y, w.z}};
+}
+
+float engine_cast_ray(Point from, Vec reach) {
+    cairn_ray_hit hit;
+    require(cairn_world_cast_ray(world, point(from), vector(reach), NULL, &hit) == CAIRN_OK, NULL);
+    return hit.fraction;
+}
+
+void engine_end(void) {
+    cairn_world_destroy(world);
+    while (shape_count) cairn_shape_release(shapes[--shape_count]);
+    free(shapes);
+    free(bodies);
+    world = NULL, shapes = NULL, bodies = NULL, body_count = 0;
+}
