@@ -1,16 +1,33 @@
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+# The determinism probe needs no cmocka, so it can be cross-compiled alone.
+add_library(busy_scene STATIC support/busy_scene.c)
+cairn_compile_exactly(busy_scene LENIENT)
+target_include_directories(busy_scene PUBLIC .)
+target_link_libraries(busy_scene PUBLIC cairn::cairn)
+add_executable(stored_hash dynamics/stored_hash.c)
+cairn_compile_exactly(stored_hash LENIENT)
+target_link_libraries(stored_hash PRIVATE busy_scene)
+add_test(NAME stored_hash COMMAND stored_hash)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
-# cairn_add_test(NAME SOURCES file... LINK target...): one cmocka program. A test of a lower layer links
-# only that layer's objects and those above it in the table, which shows that the layer works alone.
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# cairn_add_test(NAME [SOURCES file...] LINK target...): the cmocka program test_NAME.c. A test of a lower layer
+# links only that layer's objects and those above it in the table, which shows that the layer works alone.
 function(cairn_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
-  add_executable(test_${name} ${arg_SOURCES})
-  cairn_compile_exactly(test_${name})
+  add_executable(test_${name} test_${name}.c ${arg_SOURCES})
+  cairn_compile_exactly(test_${name} LENIENT)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE ${arg_LINK} ${CMOCKA_LIBRARY} Threads::Threads m)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core broadphase collision collision/contact dynamics scenes io demos)
+foreach(folder core broadphase collision collision/contact dynamics scenes truth io)
   add_subdirectory(${folder})
 endforeach()
+if(CAIRN_BUILD_PROGRAM)
+  add_subdirectory(demos)
+endif()

@@ -16,9 +16,9 @@ endfunction()
 
 cairn_add_kernels(w1 1)
 cairn_add_kernels(w4 4)
-# These two stand in for widths that the CPU lacks. They are for checking, so they are kept small.
-cairn_add_kernels(w8 8 OPTIONS -Os)
-cairn_add_kernels(w16 16 OPTIONS -Os)
+# These two stand in for widths that the CPU lacks. They are for checking, so they need not be fast.
+cairn_add_kernels(w8 8 OPTIONS -O2)
+cairn_add_kernels(w16 16 OPTIONS -O2)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   cairn_add_kernels(avx2 8 DEFINE LANES_AVX2 OPTIONS -mavx2)
   cairn_add_kernels(avx512 16 DEFINE LANES_AVX512 OPTIONS -mavx512f)

@@ -34,6 +34,13 @@ static inline Motion relative_motion(const State *state, const Pair *pair) {
                     a->swung + b->swung};
 }
 
+static void add_counts(ContactCounts *counts, uint32_t pairs, CollisionCounts calls) {
+    counts->pairs += pairs;
+    counts->calls.closed_form += calls.closed_form;
+    counts->calls.gjk += calls.gjk;
+    counts->calls.xenocollide += calls.xenocollide;
+}
+
 // ---- One pair
 
 static void make_manifolds(const State *state, const Pair *pair, const CollisionPair *shapes,
@@ -116,15 +123,16 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
                                   slop};
     Collision found;
     Manifold manifolds[MAX_PATCHES];
-    cn_collide(&shapes, &change.cache, &found, &counts->calls);
-    counts->pairs++;
+    cn_collide(&shapes, &change.cache, &found, &change.calls);
     if (found.count) make_manifolds(state, pair, &shapes, &found, manifolds);
     change.count = found.count;
     change.slack = found.count ? STANDING_SLOPS * slop : found.clearance - margin;
-    if (found.count == count_manifolds(&state->awake, pair))
-        update_pair(&state->awake, &change, manifolds);
-    else
+    if (found.count != count_manifolds(&state->awake, pair)) {
         note_change(job, &change, manifolds);
+        return;
+    }
+    update_pair(&state->awake, &change, manifolds);
+    add_counts(counts, 1, change.calls);
 }
 
 static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -169,23 +177,24 @@ static void apply_change(State *state, const PairChange *change, const Manifold 
 }
 
 // From the last pair to the first, so that a removal moves only a pair that is done with.
-static void apply_changes(State *state, ContactScratch *scratch, uint32_t count) {
+static void apply_changes(State *state, ContactScratch *scratch, uint32_t count, ContactCounts *counts) {
     for (uint32_t i = 0; i < count; i++)
         scratch->order.items[i] = (uint64_t)scratch->changes.items[i].pair << 32 | i;
     cn_sort_keys(scratch->order.items, scratch->spare.items, count);
-    for (uint32_t i = count; i--;)
-        apply_change(state, &scratch->changes.items[(uint32_t)scratch->order.items[i]],
-                     scratch->manifolds.items);
+    for (uint32_t i = count; i--;) {
+        const PairChange *change = &scratch->changes.items[(uint32_t)scratch->order.items[i]];
+        apply_change(state, change, scratch->manifolds.items);
+        add_counts(counts, !change->parted, change->calls);
+    }
 }
 
 bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, ContactCounts *counts) {
     for (;;) {
         Job job = {.state = state, .scratch = scratch, .least_margin = least_margin(&state->awake.settings)};
         cn_parallel_for(tools.tasks, state->awake.pairs.count, PAIRS_A_CHUNK, collide_chunk, &job);
-        counts->pairs += shared_get(&job.pairs);
-        counts->calls.closed_form += shared_get(&job.closed_form);
-        counts->calls.gjk += shared_get(&job.gjk);
-        counts->calls.xenocollide += shared_get(&job.xenocollide);
+        add_counts(counts, shared_get(&job.pairs),
+                   (CollisionCounts){shared_get(&job.closed_form), shared_get(&job.gjk),
+                                     shared_get(&job.xenocollide)});
 
         const uint32_t changes = shared_get(&job.changes), manifolds = shared_get(&job.manifolds);
         const bool noted = changes <= scratch->changes.capacity && manifolds <= scratch->manifolds.capacity;
@@ -196,7 +205,7 @@ bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, Contac
             !cn_reserve_manifolds(tools.memory, &state->awake, manifolds))
             return false;
         if (noted) {
-            apply_changes(state, scratch, changes);
+            apply_changes(state, scratch, changes, counts);
             return true;
         }
     }

@@ -11,6 +11,7 @@ typedef struct {
     float slack;
     bool parted;
     CollisionCache cache;
+    CollisionCounts calls;
 } PairChange;
 
 typedef struct {

@@ -32,10 +32,8 @@ void cn_report_touch(State *state, Pair *pair, bool touching) {
 static bool is_touching(const Awake *awake, const Pair *pair) {
     for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next) {
         const Manifold *manifold = &awake->manifolds.items[index];
-        const float gap =
-            min_f(min_f(manifold->gaps[0], manifold->gaps[1]), min_f(manifold->gaps[2], manifold->gaps[3]));
-        if (manifold->impulse > 0 || gap < manifold->slop * (pair->touching ? ENDING_SLOPS : BEGINNING_SLOPS))
-            return true;
+        const float slops = pair->touching ? ENDING_SLOPS : BEGINNING_SLOPS;
+        if (manifold->impulse > 0 || manifold->clearance < slops * manifold->slop) return true;
     }
     return false;
 }

@@ -23,7 +23,7 @@ static inline void fill_manifold(Manifold *manifold, const ManifoldFrame *frame,
     manifold->rolling_arm = max_f(a->rolling_resistance, b->rolling_resistance) *
                             max_f(frame->a->shape->radius, frame->b->shape->radius);
     manifold->shear = manifold->rolling_torque.vector = vec_zero();
-    manifold->twist = manifold->impulse = manifold->unused = manifold->rolling_torque.unused = 0;
+    manifold->twist = manifold->impulse = manifold->clearance = manifold->rolling_torque.unused = 0;
     UNROLL for (uint32_t i = 0; i < MAX_POINTS; i++) {
         manifold->forces[i] = manifold->arms[i].unused = 0;
         manifold->gaps[i] = i < patch->count ? patch->gaps[i] : NO_POINT;

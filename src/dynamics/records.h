@@ -125,7 +125,7 @@ typedef struct {
     float forces[MAX_POINTS], gaps[MAX_POINTS];
     float slop, rolling_arm; // m
     float impulse;           // N s along the normal, over the latest step
-    float unused;
+    float clearance;         // m; the least gap at the start or the end of that step, whichever is wider
     struct {
         Vec3 vector;
         float unused;

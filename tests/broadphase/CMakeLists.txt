@@ -1,0 +1,1 @@
+cairn_add_test(tree LINK cairn_broadphase cairn_core)

@@ -1,0 +1,1 @@
+cairn_add_test(core LINK cairn_core)

@@ -4,7 +4,7 @@
 #define CAIRN_TESTS_WORLDS_H
 
 #include "cairn/cairn.h"
-#include "support/testing.h"
+#include "support/shapes.h"
 
 #define GRAVITY 9.81                     // m/s^2, the default
 #define DEGREE (3.141592653589793 / 180) // rad
@@ -26,6 +26,14 @@ static inline cairn_pose pose_at(cairn_point position) { return (cairn_pose){pos
 static inline cairn_quat rotation_about(cairn_vec3 axis, double angle) {
     const float sine = (float)sin(angle / 2);
     return (cairn_quat){axis.x * sine, axis.y * sine, axis.z * sine, (float)cos(angle / 2)};
+}
+
+// By the rotation's matrix.
+static inline cairn_vec3 rotated(cairn_quat q, cairn_vec3 v) {
+    const double x = q.x, y = q.y, z = q.z, w = q.w;
+    return vector(v.x + 2 * (-(y * y + z * z) * v.x + (x * y - w * z) * v.y + (x * z + w * y) * v.z),
+                  v.y + 2 * ((x * y + w * z) * v.x - (x * x + z * z) * v.y + (y * z - w * x) * v.z),
+                  v.z + 2 * ((x * z - w * y) * v.x + (y * z + w * x) * v.y - (x * x + y * y) * v.z));
 }
 
 // ---- Measures
@@ -149,6 +157,22 @@ static inline cairn_world *make_world_with_floor(void) {
 
 static inline void run_steps(cairn_world *world, int steps) {
     for (int i = 0; i < steps; i++) assert_ok(cairn_world_step(world));
+}
+
+typedef struct {
+    int begun, ended;
+} Touches;
+
+// Steps, and counts the contact events.
+static inline Touches run_counting(cairn_world *world, int steps) {
+    Touches touches = {0, 0};
+    for (int step = 0; step < steps; step++) {
+        run_steps(world, 1);
+        const cairn_contact_events events = cairn_world_contact_events(world);
+        for (uint32_t i = 0; i < events.count; i++)
+            ++*(events.events[i].phase == CAIRN_CONTACT_BEGIN ? &touches.begun : &touches.ended);
+    }
+    return touches;
 }
 
 // Fails if some body is still awake after `most_steps`.

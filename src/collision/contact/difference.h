@@ -4,6 +4,7 @@
 #define CAIRN_COLLISION_CONTACT_DIFFERENCE_H
 
 #include "collision/contact/convex.h"
+#include "core/precise.h"
 
 typedef struct {
     const Convex *a, *b;
@@ -37,7 +38,13 @@ Separation cn_separation_along(const Difference *difference, Vec3 normal);
 
 // The rounding in a vertex of the difference, in m.
 static inline float difference_noise(const Difference *difference) {
-    return 4 * FLT_EPSILON * (difference->a->core_reach + difference->b->core_reach + difference->b->radius);
+    return 2 * FLT_EPSILON * (difference->a->core_reach + difference->b->core_reach + difference->b->radius);
+}
+
+// Twice a triangle's area, along its normal. A small shape on a large one makes slivers, whose normals floats
+// lose.
+static inline Vec3 area_between(Vec3 a, Vec3 b, Vec3 c) {
+    return precise_round(precise_area(precise(a), precise(b), precise(c)));
 }
 
 // ---- Apart

@@ -6,7 +6,7 @@
 
 enum { MAX_ITERATIONS = 48 };
 
-// The two bounds agree when they are within this share of the distance.
+// The two bounds agree when they are within this share of the distance between the surfaces.
 #define AGREEMENT 1e-5f
 
 Vertex cn_difference_support(const Difference *difference, Vec3 direction) {
@@ -21,45 +21,52 @@ Separation cn_separation_along(const Difference *difference, Vec3 normal) {
     return (Separation){normal, gap, support, vec_madd(on_b, normal, -gap), true};
 }
 
-// ---- The nearest point of a simplex. Each case returns a vector along the way from it to the origin.
+// ---- The nearest point of a simplex. Each case returns the way from it to the origin.
+//
+// This is in doubles. On a face of 100 m a pebble may gain a nanometre in an iteration that turns the normal
+// by enough to matter.
 
-static Vec3 nearest_of_point(Simplex *out, Vertex a) {
+static const Point far_away = {1e30, 0, 0};
+
+static Point nearest_of_point(Simplex *out, Vertex a) {
     out->count = 1, out->vertices[0] = a, out->weights[0] = 1;
-    return vec_negate(a.at);
+    return precise(vec_negate(a.at));
 }
 
-static Vec3 nearest_of_segment(Simplex *out, Vertex a, Vertex b) {
-    const Vec3 edge = vec_sub(b.at, a.at);
-    const float weight_a = vec_dot(b.at, edge), weight_b = -vec_dot(a.at, edge);
-    if (weight_b <= 0) return nearest_of_point(out, a);
-    if (weight_a <= 0) return nearest_of_point(out, b);
-    const float scale = 1 / (weight_a + weight_b);
+static Point nearest_of_segment(Simplex *out, Vertex a, Vertex b) {
+    const Point start = precise(a.at), edge = precise_sub(precise(b.at), start);
+    const double along = -precise_dot(start, edge), length_squared = precise_dot(edge, edge);
+    if (along <= 0) return nearest_of_point(out, a);
+    if (along >= length_squared) return nearest_of_point(out, b);
+    const double share = along / length_squared;
     out->count = 2, out->vertices[0] = a, out->vertices[1] = b;
-    out->weights[0] = weight_a * scale, out->weights[1] = weight_b * scale;
-    // Cross products keep it square to the edge, however near the origin is.
-    return vec_scale(vec_cross(vec_cross(a.at, edge), edge), scale);
+    out->weights[0] = (float)(1 - share), out->weights[1] = (float)share;
+    return precise_sub(precise_scale(edge, -share), start);
 }
 
 // Keeps `candidate` if it is nearer than `*nearest`, which it then replaces.
-static void keep_nearer(Simplex *out, Vec3 *nearest, const Simplex *candidate, Vec3 way) {
-    if (vec_length_squared(way) < vec_length_squared(*nearest)) *out = *candidate, *nearest = way;
+static void keep_nearer(Simplex *out, Point *nearest, const Simplex *candidate, Point way) {
+    if (precise_dot(way, way) < precise_dot(*nearest, *nearest)) *out = *candidate, *nearest = way;
 }
 
-static Vec3 nearest_of_triangle(Simplex *out, Vertex a, Vertex b, Vertex c) {
+static Point nearest_of_triangle(Simplex *out, Vertex a, Vertex b, Vertex c) {
     const Vertex corners[3] = {a, b, c};
-    const Vec3 ab = vec_sub(b.at, a.at), ac = vec_sub(c.at, a.at), area = vec_cross(ab, ac);
+    const Point start = precise(a.at), ab = precise_sub(precise(b.at), start),
+                ac = precise_sub(precise(c.at), start);
+    const Point area = precise_cross(ab, ac), across = precise_cross(area, start);
     // A corner's weight is the area that the origin's shadow makes with the other two.
-    const float weights[3] = {vec_dot(area, vec_cross(b.at, vec_sub(c.at, b.at))),
-                              vec_dot(area, vec_cross(ac, a.at)), vec_dot(area, vec_cross(a.at, ab))};
-    const float area_squared = vec_length_squared(area);
-    const bool sound = area_squared > 1e-11f * vec_length_squared(ab) * vec_length_squared(ac) + 1e-30f;
-    if (sound && min_f(min_f(weights[0], weights[1]), weights[2]) > 0) {
-        const float scale = 1 / (weights[0] + weights[1] + weights[2]);
+    const double total = precise_dot(area, area), of_b = -precise_dot(across, ac),
+                 of_c = precise_dot(across, ab);
+    const double weights[3] = {total - of_b - of_c, of_b, of_c};
+    const bool sound = total > 1e-20 * precise_dot(ab, ab) * precise_dot(ac, ac);
+    if (sound && weights[0] > 0 && weights[1] > 0 && weights[2] > 0) {
+        const double scale = 1 / total;
         out->count = 3;
-        for (int i = 0; i < 3; i++) out->vertices[i] = corners[i], out->weights[i] = weights[i] * scale;
-        return vec_scale(area, -vec_dot(area, a.at) / area_squared);
+        for (int i = 0; i < 3; i++)
+            out->vertices[i] = corners[i], out->weights[i] = (float)(weights[i] * scale);
+        return precise_scale(area, -precise_dot(area, start) * scale);
     }
-    Vec3 nearest = vec_splat(INFINITY);
+    Point nearest = far_away;
     for (int i = 0; i < 3; i++) {
         if (sound && weights[i] > 0) continue;
         Simplex edge;
@@ -70,23 +77,22 @@ static Vec3 nearest_of_triangle(Simplex *out, Vertex a, Vertex b, Vertex c) {
 }
 
 // The last vertex is the newest, and the origin is on its side of the other three. Zero if it is inside.
-static Vec3 nearest_of_tetrahedron(Simplex *simplex) {
+static Point nearest_of_tetrahedron(Simplex *simplex) {
     const Vertex base[3] = {simplex->vertices[0], simplex->vertices[1], simplex->vertices[2]},
                  apex = simplex->vertices[3];
-    Vec3 edges[3], nearest = vec_splat(INFINITY);
-    for (int i = 0; i < 3; i++) edges[i] = vec_sub(base[i].at, apex.at);
-    const float volume = vec_dot(edges[0], vec_cross(edges[1], edges[2]));
+    Point edges[3], nearest = far_away;
+    for (int i = 0; i < 3; i++) edges[i] = precise_sub(precise(base[i].at), precise(apex.at));
+    const double volume = precise_dot(edges[0], precise_cross(edges[1], edges[2]));
     for (int i = 0; i < 3; i++) {
         const int next = (i + 1) % 3;
-        const float inward = -vec_dot(apex.at, vec_cross(edges[i], edges[next])) * sign_f(volume);
-        if (inward > 0 && volume != 0) continue;
+        if (precise_dot(precise(apex.at), precise_cross(edges[i], edges[next])) * volume < 0) continue;
         Simplex side;
         keep_nearer(simplex, &nearest, &side, nearest_of_triangle(&side, apex, base[i], base[next]));
     }
-    return simplex->count == 4 ? vec_zero() : nearest;
+    return simplex->count == 4 ? (Point){0, 0, 0} : nearest;
 }
 
-static Vec3 way_to_origin(Simplex *simplex) {
+static Point way_to_origin(Simplex *simplex) {
     const Vertex *v = simplex->vertices;
     switch (simplex->count) {
     case 1: return nearest_of_point(simplex, v[0]);
@@ -122,23 +128,23 @@ static bool holds(const Simplex *simplex, Vertex vertex) {
 }
 
 bool cn_gjk(const Difference *difference, Simplex *simplex, float enough, Separation *separation) {
-    const float noise = difference_noise(difference);
-    float last_distance = INFINITY;
+    const float noise = difference_noise(difference), radii = difference->a->radius + difference->b->radius;
+    double last_distance = DBL_MAX;
     separation->gap = -INFINITY;
     separation->has_witness = false;
     for (int iteration = 1;; iteration++) {
-        const Vec3 way = way_to_origin(simplex);
-        const float distance = vec_length(way);
-        if (distance <= 4 * noise) break;
-        const Vec3 normal = vec_scale(way, 1 / distance);
+        const Point way = way_to_origin(simplex);
+        const double distance = precise_length(way);
+        if ((float)distance <= 4 * noise) break;
+        const Vec3 normal = precise_round(precise_scale(way, 1 / distance));
         const Vertex support = cn_difference_support(difference, normal);
         const float gap = -vec_dot(support.at, normal);
         if (gap > separation->gap)
             separation->normal = normal, separation->gap = gap, separation->support = support;
         if (gap > enough) return true;
         // Rounding may stall it a little short of agreement, and then the widest plane so far stands.
-        if (distance - gap <= AGREEMENT * distance + noise || holds(simplex, support) ||
-            distance > last_distance || iteration == MAX_ITERATIONS)
+        if ((float)distance - gap <= AGREEMENT * fabsf(gap - radii) + noise || holds(simplex, support) ||
+            distance >= last_distance || iteration == MAX_ITERATIONS)
             break;
         last_distance = distance;
         simplex->vertices[simplex->count++] = support;

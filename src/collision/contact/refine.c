@@ -29,7 +29,7 @@ typedef struct {
 // A side with no area is never the nearest, nor seen from any point.
 static void add_side(Polytope *polytope, uint8_t a, uint8_t b, uint8_t c) {
     const Vec3 corners[3] = {polytope->vertices[a].at, polytope->vertices[b].at, polytope->vertices[c].at};
-    const Vec3 area = triangle_area(corners);
+    const Vec3 area = area_between(corners[0], corners[1], corners[2]);
     const bool sound = vec_length_squared(area) > 1e-30f;
     const Vec3 normal = sound ? vec_unit(area) : vec_zero();
     polytope->sides[polytope->side_count++] =
@@ -95,6 +95,6 @@ void cn_refine_depth(const Difference *difference, const Portal *portal, Separat
             const bool all_real = side.corners[0] != 3 && side.corners[1] != 3 && side.corners[2] != 3;
             if (all_real) separation->witness = cn_triangle_witness(difference, corners);
         }
-        if (-tried.gap - side.distance <= 4 * noise || !add_vertex(&polytope, tried.support, noise)) return;
+        if (-tried.gap - side.distance <= noise || !add_vertex(&polytope, tried.support, noise)) return;
     }
 }

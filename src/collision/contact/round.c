@@ -51,7 +51,7 @@ static void add_overlap_ends(const Encounter *encounter, const Segments *segment
         const float level = ((float)end * segments->half_a - segments->offset.y) / segments->axis.y;
         const float s = clamp_f(level, -segments->half_b, segments->half_b);
         const float gap =
-            vec_dot(normal, from_a(segments, s)) - encounter->shape_a->radius - encounter->shape_b->radius;
+            vec_length(from_a(segments, s)) - encounter->shape_a->radius - encounter->shape_b->radius;
         if (fabsf(s - nearest) > encounter->slop && gap <= encounter->range)
             add_point(encounter, normal, vec_scale(segments->axis, s), gap, result);
     }

@@ -52,13 +52,16 @@ static Vec3 find_face_candidates(const MeshContact *contact, const Tile *tile, C
 
 // ---- Edges
 
-// Whether `normal` leans over an edge by no more than the surface falls away beyond it.
-static bool is_within_fall(const Tile *tile, int edge, Vec3 outward, Vec3 normal) {
+// Whether `normal` leans over an edge by no more than the surface falls away beyond it. At a corner the
+// normal also leans `past` the edge's end, where the neighbour may have ended too: the sharper the edge, the
+// more that is allowed for.
+static bool is_within_fall(const Tile *tile, int edge, Vec3 outward, Vec3 normal, float past) {
     const float half_sine = (float)tile->falls[edge] / OPEN_EDGE,
                 half_cosine = sqrtf(1 - half_sine * half_sine);
     const Vec3 beyond = vec_madd(vec_scale(outward, 1 - 2 * half_sine * half_sine), tile->face.normal,
                                  -2 * half_sine * half_cosine);
-    return tile->falls[edge] != FLAT_EDGE && vec_dot(normal, beyond) <= LEAN_NOISE;
+    return tile->falls[edge] != FLAT_EDGE &&
+           vec_dot(normal, beyond) <= LEAN_NOISE + 2 * half_sine * half_sine * past;
 }
 
 // Whether the mesh itself, and not just this triangle of it, has that normal where b meets it.
@@ -71,8 +74,9 @@ static bool is_real_edge_normal(const Tile *tile, const Separation *separation) 
         const Vec3 along = vec_unit(vec_sub(tile->face.corners[(edge + 1) % 3], tile->face.corners[edge]));
         const Vec3 outward = vec_cross(along, tile->face.normal);
         if (vec_dot(normal, outward) <= LEAN_NOISE / 2) continue;
-        const bool within = is_within_fall(tile, edge, outward, normal);
-        if (fabsf(vec_dot(normal, along)) <= LEAN_NOISE / 2) return within; // the whole edge meets b
+        const float past = fabsf(vec_dot(normal, along));
+        const bool within = is_within_fall(tile, edge, outward, normal, past);
+        if (past <= LEAN_NOISE / 2) return within; // the whole edge meets b
         leans = true, allowed &= within;
     }
     return leans && allowed;
@@ -112,7 +116,8 @@ static Vec3 check_edges(const MeshContact *contact, const Tile *tile, Candidates
         return separation.normal;
     }
     // A shape that only grazes the triangle from the side may reach far below its plane, as beside a stair.
-    const bool grazes = gap > -SHALLOW_SHARE * contact->b.inner_radius;
+    const bool grazes = gap > -SHALLOW_SHARE * contact->b.inner_radius &&
+                        vec_dot(separation.normal, tile->face.normal) < 0.5f;
     if (grazes &&
         least_gap(candidates->gaps, candidates->count) < 2 * min_f(gap, 0) - CLEAR_SLOPS * encounter->slop)
         candidates->count = 0;

@@ -58,7 +58,7 @@ bool cn_xenocollide(const Difference *difference, Portal *portal, Separation *se
     if (!find_portal(difference, portal, ray)) return false;
     for (int iteration = 1;; iteration++) {
         const Vertex *corners = portal->corners;
-        const Vec3 area = triangle_area((Vec3[]){corners[0].at, corners[1].at, corners[2].at});
+        const Vec3 area = area_between(corners[0].at, corners[1].at, corners[2].at);
         if (vec_length_squared(area) < 1e-30f) return false;
         *separation = cn_separation_along(difference, vec_unit(area));
         if (-separation->gap - vec_dot(corners[0].at, separation->normal) <= 4 * noise ||

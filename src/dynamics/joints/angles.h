@@ -93,7 +93,7 @@ LANE_INLINE void solve_cone_twist(const Row given[MAX_ROWS], Lane s[MAX_ROWS][MA
 LANE_INLINE void solve_rows(const Side sides[2], const LaneSym *mass, Row rows[MAX_ROWS], int count,
                             Mask active, LaneScrew *impulse) {
     LaneVec pulls[MAX_ROWS], reactions[MAX_ROWS]; // b_i and K^-1 b_i
-    Lane s[MAX_ROWS][MAX_ROWS], changes[MAX_ROWS];
+    Lane s[MAX_ROWS][MAX_ROWS] = {{zero()}}, changes[MAX_ROWS];
     UNROLL for (int j = 0; j < count; j++) {
         const LaneVec spin_a = m_apply(&sides[0].response.inverse_inertia, rows[j].axis);
         const LaneVec spin_b = m_apply(&sides[1].response.inverse_inertia, rows[j].axis),

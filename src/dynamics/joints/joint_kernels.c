@@ -3,8 +3,9 @@
 // its drift.
 #include "dynamics/joints/angles.h"
 
-// The push closes a gap at up to this many m/s, and an angle at this many rad/s, since it is only linear.
+// The push is only linear, so it closes a gap at no more than this many m/s, and an angle at this many rad/s.
 #define CLOSING_SPEED 12.0f
+#define CLOSING_SPIN 3.0f
 
 typedef struct {
     Side sides[2];
@@ -149,8 +150,8 @@ LANE_INLINE void find_rates(const Pass *pass, const JointBlock *block, const Sta
         rows[i].rate = v_dot(spin, rows[i].axis);
         rows[i].impulse = mul(block->row_torques[i], splat(pass->kick));
         if (i >= limit_count(row_count)) continue;
-        rows[i].below = mul(positive_part(rows[i].below), splat(1 / pass->h));
-        rows[i].above = mul(positive_part(rows[i].above), splat(1 / pass->h));
+        rows[i].below = mul(positive_part(rows[i].below), splat(1 / pass->ahead));
+        rows[i].above = mul(positive_part(rows[i].above), splat(1 / pass->ahead));
     }
 }
 
@@ -200,7 +201,7 @@ LANE_INLINE void push_block(const Pass *pass, const Run *run, uint32_t index, in
     const JointBlock *block = block_at(run, index, row_count);
     const Mask active = in_this_round(pass, block);
     if (!any(active)) return;
-    const Lane most_closed = splat(CLOSING_SPEED * pass->dt);
+    const Lane most_closed = splat(CLOSING_SPEED * pass->dt), most_turned = splat(CLOSING_SPIN * pass->dt);
     LaneScrew moved[2], pushed[2];
     Row rows[MAX_ROWS];
     gather_both(pass->bodies.moved, block->sides, moved);
@@ -213,11 +214,11 @@ LANE_INLINE void push_block(const Pass *pass, const Run *run, uint32_t index, in
                      row_count, rows);
     UNROLL for (int i = 0; i < row_count; i++) {
         rows[i].rate =
-            add(clamp(rows[i].angle, negate(most_closed), most_closed), v_dot(apart.angular, rows[i].axis));
+            add(clamp(rows[i].angle, negate(most_turned), most_turned), v_dot(apart.angular, rows[i].axis));
         rows[i].impulse = zero();
         if (i >= limit_count(row_count)) continue;
-        rows[i].below = most(rows[i].below, negate(most_closed)),
-        rows[i].above = most(rows[i].above, negate(most_closed));
+        rows[i].below = most(rows[i].below, negate(most_turned)),
+        rows[i].above = most(rows[i].above, negate(most_turned));
     }
     const LaneVec gap = v_add(block->offset, apart.linear);
     exchange(

@@ -27,13 +27,17 @@ LANE_INLINE LaneSym point_response(const Side *side) {
                      from_x.y,           from_x.z,           from_y.z};
 }
 
+// Along a locked axis any impulse will do, and a middling response there keeps the determinant healthy.
+LANE_INLINE Lane regularised(Lane diagonal) {
+    return choose(greater(diagonal, zero()), add(diagonal, splat(REGULARISER)), one());
+}
+
 // K^-1. It is scaled to a trace of one first, since the determinant of extreme masses would overflow.
 LANE_INLINE LaneSym point_mass(const Side sides[2]) {
     const LaneSym response = m_add(point_response(&sides[0]), point_response(&sides[1]));
-    const Lane scale = reciprocal(add(add(response.xx, response.yy), response.zz)),
-               floor = splat(REGULARISER);
+    const Lane scale = reciprocal(add(add(response.xx, response.yy), response.zz));
     LaneSym k = m_scale(response, scale);
-    k.xx = add(k.xx, floor), k.yy = add(k.yy, floor), k.zz = add(k.zz, floor);
+    k.xx = regularised(k.xx), k.yy = regularised(k.yy), k.zz = regularised(k.zz);
     const LaneSym cofactors = {msub(mul(k.yy, k.zz), k.yz, k.yz), msub(mul(k.xx, k.zz), k.xz, k.xz),
                                msub(mul(k.xx, k.yy), k.xy, k.xy), msub(mul(k.xz, k.yz), k.xy, k.zz),
                                msub(mul(k.xy, k.yz), k.xz, k.yy), msub(mul(k.xy, k.xz), k.xx, k.yz)};

@@ -10,11 +10,11 @@ typedef struct {
 } Impact;
 
 // The mean of the points, weighted by how far each would overshoot in the next drift.
-static Impact find_impact(const ContactBlock *block, const Components *motion, float h) {
+static Impact find_impact(const ContactBlock *block, const Components *motion, float ahead) {
     Lane total = zero(), x = zero(), y = zero(), room = zero();
     for (const ContactPoint *point = block->points; point < block->points + block->point_count; point++) {
-        const Lane weight =
-            positive_part(negate(madd(point->room, splat(h), along_normal_at(*motion, point->x, point->y))));
+        const Lane weight = positive_part(
+            negate(madd(point->room, splat(ahead), along_normal_at(*motion, point->x, point->y))));
         total = add(total, weight);
         x = madd(x, weight, point->x), y = madd(y, weight, point->y), room = madd(room, weight, point->room);
     }
@@ -55,7 +55,7 @@ static bool bounce_block(const Pass *pass, ContactBlock *block) {
         bouncing = but_not(bouncing, greater(block->points[i].force, zero()));
     if (!any(bouncing)) return false;
     const Components motion = relative_in(block, pass->bodies.velocity);
-    const Impact impact = find_impact(block, &motion, pass->h);
+    const Impact impact = find_impact(block, &motion, pass->ahead);
     bouncing = both(bouncing, impact.closes);
     if (!any(bouncing)) return false;
     const Lane fall = along_normal_at(relative_in(block, pass->bodies.acceleration), impact.x, impact.y);

@@ -197,13 +197,14 @@ LANE_INLINE void store_block(const Pass *pass, const ContactBlock *block, float 
     LaneScrew moved[2];
     gather_both(pass->bodies.moved, block->sides, moved);
     const Components motion = components_of(block, relative(block->sides, moved));
-    Lane forces[MAX_POINTS], gaps[MAX_POINTS];
+    Lane forces[MAX_POINTS], gaps[MAX_POINTS], nearest[2] = {splat(NO_POINT), splat(NO_POINT)};
     UNROLL for (uint32_t i = 0; i < MAX_POINTS; i++) forces[i] = zero(), gaps[i] = splat(NO_POINT);
     UNROLL for (uint32_t i = 0; i < count; i++) {
         const ContactPoint *point = &block->points[i];
         const Lane gap = snapped(add(point->gap, along_normal_at(motion, point->x, point->y)));
         forces[i] = snapped(point->force);
         gaps[i] = choose(less(point->gap, gaps[i]), gap, gaps[i]);
+        nearest[0] = least(nearest[0], point->gap), nearest[1] = least(nearest[1], gaps[i]);
     }
     const LaneVec shear = v_madd(v_scale(block->tangent, block->shear[0]), bitangent(block), block->shear[1]);
     scatter_vector(to, ROW(Manifold, shear), v_snapped(shear), count > 1 ? snapped(block->twist) : zero());
@@ -211,7 +212,8 @@ LANE_INLINE void store_block(const Pass *pass, const ContactBlock *block, float 
     scatter_vector(to, ROW(Manifold, gaps), (LaneVec){gaps[0], gaps[1], gaps[2]}, gaps[3]);
     scatter_vector(
         to, ROW(Manifold, slop),
-        (LaneVec){block->slop, block->rolls ? block->rolling_arm : zero(), snapped(block->impulse)}, zero());
+        (LaneVec){block->slop, block->rolls ? block->rolling_arm : zero(), snapped(block->impulse)},
+        snapped(most(nearest[0], nearest[1])));
     if (block->rolls)
         scatter_vector(to, ROW(Manifold, rolling_torque), v_snapped(block->rolling_torque), zero());
 }

@@ -7,7 +7,7 @@
 #define CARRY_GROWTH 0.04f
 
 typedef struct {
-    Lane kick, inverse_kick, h, inverse_h;
+    Lane kick, inverse_kick, ahead, inverse_ahead;
 } Times;
 
 // The impulses of this kick, as they stood and as the sweep leaves them.
@@ -30,7 +30,7 @@ LANE_INLINE void settle_points(ContactBlock *block, Components motion, const Tim
     UNROLL for (int i = 0; i < count; i++) {
         const ContactPoint *point = &block->points[i];
         spare[i] = madd(count == 1 ? motion.normal : along_normal_at(motion, point->x, point->y), point->room,
-                        times->inverse_h);
+                        times->inverse_ahead);
         impulses->pressed[i] = impulses->held[i] = mul(point->force, times->kick);
     }
     const int turns = count == 1 ? 1 : sizeof order / sizeof *order;
@@ -53,7 +53,7 @@ LANE_INLINE void settle_points(ContactBlock *block, Components motion, const Tim
         impulses->load = add(impulses->load, impulses->pressed[i]);
         // What will be left of the gap after the drift.
         point->room =
-            choose(greater(impulses->pressed[i], zero()), zero(), positive_part(mul(spare[i], times->h)));
+            choose(greater(impulses->pressed[i], zero()), zero(), positive_part(mul(spare[i], times->ahead)));
     }
 }
 
@@ -135,7 +135,8 @@ LANE_INLINE void sweep_block(const Pass *pass, ContactBlock *block, const Times 
 }
 
 void KERNEL(sweep_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
-    const Times times = {splat(pass->kick), splat(1 / pass->kick), splat(pass->h), splat(1 / pass->h)};
+    const Times times = {splat(pass->kick), splat(1 / pass->kick), splat(pass->ahead),
+                         splat(1 / pass->ahead)};
     ContactBlock *blocks = run->blocks;
     for (ContactBlock *block = blocks + begin; block < blocks + end; block++) {
         if (block->point_count == 1)

@@ -3,6 +3,10 @@
 
 #include "dynamics/solver/bodies.h"
 
+// No drift follows the last sweep, and contacts hold only for this step's travel. So that sweep looks ahead
+// by just this share of a substep: enough to count a gap of mere rounding as closed.
+#define LAST_LOOK_AHEAD 0.001f
+
 enum {
     BOUNCE_ROUNDS = 8, // enough for a blow to pass down a row of touching balls
     SLOTS_A_CHUNK = 16 * MAX_LANES,
@@ -134,6 +138,7 @@ static void solve_batch(Work *work) {
         for_bodies(work, drift_and_kick);
         pass->kick = work->next_kick;
         pass->lead = kick == substeps ? 0 : pass->h / 2;
+        pass->ahead = kick == substeps ? LAST_LOOK_AHEAD * pass->h : pass->h;
         call_modules(work);
         if (bouncy) bounce(work);
         for_constraints(work, SWEEP);

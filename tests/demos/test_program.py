@@ -1,0 +1,112 @@
+"""The cairn program and the README's example, as a user runs them."""
+
+import csv
+import json
+import os
+import pty
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+SHORT = os.environ.get("CAIRN_TEST_EFFORT") == "short"
+TETRAHEDRON = "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+YARD = "v -20 0 -20\nv -20 0 20\nv 20 0 20\nv 20 0 -20\nf 1 2 3 4\n"
+
+
+def cairn(*words, **options):
+    return subprocess.run([os.environ["CAIRN"], *words], capture_output=True, text=True, errors="replace", **options)
+
+
+def report(*words):
+    return json.loads(cairn(*words, "--json", check=True).stdout)
+
+
+class Program(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def file(self, text, name="level.obj"):
+        (self.folder / name).write_text(text)
+        return str(self.folder / name)
+
+    def assert_fails(self, status, cause, *words):
+        result = cairn(*words)
+        self.assertEqual((result.returncode, result.stdout, result.stderr.count("\n")), (status, "", 1))
+        self.assertIn(cause, result.stderr)
+
+    def test_the_readme_shows_the_example_that_runs(self):
+        shown = (ROOT / "README.md").read_text().split("```c\n")[1].split("```")[0]
+        self.assertEqual(shown, (ROOT / "demos/hello.c").read_text())
+        output = subprocess.run([os.environ["HELLO"]], capture_output=True, text=True, check=True).stdout
+        self.assertEqual(output.splitlines()[-1], "y = 0.50")
+
+    def test_info_measures_a_solid(self):
+        facts = report("info", self.file(TETRAHEDRON))
+        self.assertEqual((facts["triangles"], facts["volume"]), (4, 1))
+        self.assertEqual(facts["bounds"], {"min": [0, 0, 0], "max": [3, 2, 1]})
+        self.assertIsNone(report("info", self.file(YARD))["volume"])
+        self.assertEqual(report("info", self.file("v 0 0 0\n"))["triangles"], 0)
+
+    def test_any_file_name_stays_text_in_json(self):
+        for name, shown in [('a "b"\\\né.obj', 'a "b"\\\né.obj'), ("\udce9.obj", "?.obj")]:
+            self.assertEqual(report("info", self.file(YARD, name))["file"], str(self.folder / shown))
+
+    def test_dropped_bodies_come_to_rest(self):
+        count = 30 if SHORT else 1000
+        for subject in ["level", self.file(YARD)]:
+            level = report("run", subject, "--drop", str(count), "--steps=400")["level"]
+            self.assertEqual((level["dropped"], level["passed_through"]), (count, 0))
+            self.assertGreaterEqual(level["at_rest"], 0.95 * count)
+
+    @unittest.skipIf(SHORT, "it takes too long under the sanitizers")
+    def test_rocks_use_both_general_algorithms(self):
+        calls = report("run", "rocks", "--steps", "120")["calls"]
+        self.assertTrue(calls["gjk"] and calls["xenocollide"])
+
+    def test_threads_and_lanes_leave_the_hash_alone(self):
+        for scene in ["pyramid", "ragdolls"]:
+            runs = [report("run", scene, "--steps", "3" if SHORT else "60", "--threads", n, "--lanes", n) for n in "14"]
+            self.assertEqual([run["threads"] for run in runs], [1, 4])
+            self.assertEqual(runs[0]["hash"], runs[1]["hash"])
+
+    def test_the_trace_follows_free_fall(self):
+        trace = self.folder / "poses.csv"
+        cairn("run", self.file(YARD), "--drop", "3", "--steps", "6", "--trace", str(trace), check=True)
+        rows = list(csv.DictReader(trace.read_text().splitlines()))
+        self.assertEqual((len(rows), rows[-1]["step"], rows[-1]["body"]), (21, "6", "3"))
+        self.assertAlmostEqual(float(rows[0]["y"]) - float(rows[18]["y"]), 9.81 * 0.01 / 2, places=5)
+
+    def test_progress_shows_only_on_a_terminal(self):
+        words = ["run", "level", "--drop", "2", "--steps", "20"]
+        self.assertEqual(cairn(*words).stderr, "")
+        reader, terminal = pty.openpty()
+        subprocess.run([os.environ["CAIRN"], *words], stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+        self.assertIn(b"step 1 of 20", os.read(reader, 4096))
+        os.close(reader)
+        os.close(terminal)
+
+    def test_each_command_has_help(self):
+        for words, part in [([], "cairn info"), (["run"], "ragdolls"), (["info"], "--json")]:
+            self.assertIn(part, cairn(*words, "--help", check=True).stdout)
+
+    def test_mistakes_get_one_line_and_lose_nothing(self):
+        yard = self.file(YARD)
+        kept = self.file("kept", "poses.csv")
+        self.assert_fails(1, "bad.obj:2: a face uses vertex 2", "run", self.file("v 0 0 0\nf 1 2 1\n", "bad.obj"), "--trace", kept)
+        self.assert_fails(1, "no floor", "run", self.file(YARD.replace("1 2 3 4", "4 3 2 1"), "roof.obj"))
+        self.assert_fails(1, "neither a scene nor a file", "run", "piramid")
+        self.assert_fails(1, "cannot write", "run", yard, "--trace", str(self.folder / "no/such.csv"))
+        self.assert_fails(2, "overwrite", "run", yard, "--trace", yard)
+        self.assert_fails(2, '--steps is "-1"', "run", yard, "--steps", "-1")
+        self.assert_fails(2, "--drop needs a value", "run", yard, "--drop")
+        self.assert_fails(2, "--drop needs a level", "run", "pyramid", "--drop", "5")
+        self.assert_fails(2, "unknown option", "info", yard, "--steps", "1")
+        self.assertEqual((Path(yard).read_text(), Path(kept).read_text()), (YARD, "kept"))
+
+
+if __name__ == "__main__":
+    unittest.main()

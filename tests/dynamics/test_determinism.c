@@ -1,0 +1,77 @@
+#include "support/busy_scene.h"
+#include "support/worlds.h"
+
+#include <fenv.h>
+
+static cairn_world *make_busy_world(uint32_t lanes, uint32_t threads, int crates) {
+    cairn_world_def def = cairn_world_defaults();
+    def.lanes = lanes, def.threads = threads;
+    cairn_world *world = make_world(def);
+    build_busy_scene(world, crates);
+    return world;
+}
+
+static void assert_same(const cairn_world *a, const cairn_world *b) {
+    const cairn_contact_events of_a = cairn_world_contact_events(a), of_b = cairn_world_contact_events(b);
+    assert_int_equal(cairn_world_hash(a), cairn_world_hash(b));
+    assert_int_equal(of_a.count, of_b.count);
+    for (uint32_t i = 0; i < of_a.count; i++)
+        assert_true(of_a.events[i].phase == of_b.events[i].phase &&
+                    of_a.events[i].collider_a.id == of_b.events[i].collider_a.id &&
+                    of_a.events[i].collider_b.id == of_b.events[i].collider_b.id);
+}
+
+// The heap of crates is large enough to be shared among threads.
+TEST(every_width_and_thread_count_gives_the_same_bits) {
+    static const uint32_t setups[][2] = {{1, 1}, {4, 2}, {8, 3}, {16, 1}, {0, 16}};
+    enum { SETUPS = sizeof setups / sizeof *setups };
+    cairn_world *worlds[SETUPS];
+    for (int i = 0; i < SETUPS; i++) worlds[i] = make_busy_world(setups[i][0], setups[i][1], 360);
+    for (int step = 0; step < by_effort(12, 200, 1000); step++) {
+        for (int i = 0; i < SETUPS; i++) step_busy_scene(worlds[i]);
+        for (int i = 1; i < SETUPS; i++) assert_same(worlds[0], worlds[i]);
+    }
+    assert_int_equal(cairn_world_counters(worlds[3]).lanes, 16);
+    for (int i = 0; i < SETUPS; i++) cairn_world_destroy(worlds[i]);
+}
+
+TEST(a_world_copied_in_mid_collision_runs_on_alike) {
+    cairn_world *world = make_busy_world(0, 1, 96), *used = make_busy_world(4, 2, 10);
+    step_busy_scene(used);
+    for (int step = 0; step < 75; step++) step_busy_scene(world);
+    cairn_world *fresh = make_empty_world();
+    assert_true(cairn_world_counters(world).contacts > 100 &&
+                cairn_world_counters(world).sleeping_contacts > 0);
+    assert_ok(cairn_world_copy(fresh, world));
+    assert_ok(cairn_world_copy(used, world));
+    for (int step = 0; step < by_effort(25, 200, 1000); step++) {
+        assert_same(world, fresh);
+        assert_same(world, used);
+        step_busy_scene(world), step_busy_scene(fresh), step_busy_scene(used);
+    }
+    cairn_world_destroy(world);
+    step_busy_scene(fresh); // the shapes outlive their first world
+    cairn_world_destroy(fresh), cairn_world_destroy(used);
+}
+
+TEST(the_hosts_rounding_mode_changes_nothing) {
+    cairn_world *plain = make_busy_world(0, 2, 24), *upward = make_empty_world();
+    assert_ok(cairn_world_copy(upward, plain));
+    run_steps(plain, 40);
+    fesetround(FE_UPWARD);
+    run_steps(upward, 40);
+    const int mode = fegetround();
+    fesetround(FE_TONEAREST);
+    assert_int_equal(mode, FE_UPWARD);
+    assert_same(plain, upward);
+    cairn_world_destroy(plain), cairn_world_destroy(upward);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_width_and_thread_count_gives_the_same_bits),
+        cmocka_unit_test(a_world_copied_in_mid_collision_runs_on_alike),
+        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Installs a build, and uses it as a game would: through find_package and pkg-config, from C99 and C++11.
+#   check.sh BUILD_FOLDER
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+cmake --install "$1" --prefix "$work/prefix" >/dev/null
+"$work/prefix/bin/cairn" --version
+
+cmake -S "$here" -B "$work/game" -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null
+cmake --build "$work/game" >/dev/null
+"$work/game/game" | grep -q 'y = 0.50'
+
+PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name cairn.pc)")
+export PKG_CONFIG_PATH LD_LIBRARY_PATH="$PKG_CONFIG_PATH/.."
+flags=$(pkg-config --cflags --libs cairn_io)
+cc -std=c99 "$here/../../demos/hello.c" $flags -o "$work/hello"
+"$work/hello" | grep -q 'y = 0.50'
+cc -std=c99 "$here/glm.c" $flags -o "$work/glm"
+"$work/glm"
+
+for header in "$work"/prefix/include/cairn/*.h; do
+    line="#include <cairn/$(basename "$header")>"
+    echo "$line" | cc -x c -std=c99 -pedantic -Wall -Wextra -Werror -I"$work/prefix/include" -fsyntax-only -
+    echo "$line" | c++ -x c++ -std=c++11 -pedantic -Wall -Wextra -Werror -I"$work/prefix/include" -fsyntax-only -
+done

@@ -1,0 +1,60 @@
+// Bodies that carry, or are carried by, many others. Sleep is off, so that it cannot hide creep.
+#include "support/worlds.h"
+
+static cairn_world *make_sleepless_world(void) {
+    cairn_world *world = make_world_with_floor();
+    assert_ok(cairn_world_set_sleep(world, false));
+    return world;
+}
+
+// Runs the world, and checks that every body stays where it is and ends still.
+static void assert_stands(cairn_world *world, int steps, double most_moved) {
+    static cairn_body bodies[1100];
+    static cairn_point starts[1100];
+    const uint32_t count = cairn_world_bodies(world, bodies, 1100);
+    for (uint32_t i = 0; i < count; i++) starts[i] = position_of(world, bodies[i]);
+    for (int step = 0; step < steps; step++) {
+        run_steps(world, 1);
+        for (uint32_t i = 0; i < count; i++)
+            assert_at_most(distance_between(position_of(world, bodies[i]), starts[i]), most_moved);
+    }
+    for (uint32_t i = 0; i < count; i++) assert_at_most(speed_of(world, bodies[i]), 0.01);
+    cairn_world_destroy(world);
+}
+
+TEST(a_plate_on_100_posts) {
+    for (cairn_body_kind kind = CAIRN_BODY_DYNAMIC; kind <= CAIRN_BODY_STATIC; kind += 2) {
+        cairn_world *world = make_sleepless_world();
+        for (int i = 0; i < 100; i++) {
+            cairn_body_def post =
+                box_def(vector(0.15, 0.5, 0.15), point(i % 10 - 4.5, 0.5, floor(i / 10.0) - 4.5));
+            post.kind = kind;
+            add_body(world, post);
+        }
+        add_body(world, box_def(vector(5, 0.1, 5), point(0, 1.1, 0)));
+        assert_stands(world, by_effort(60, 600, 3600), 0.004);
+    }
+}
+
+TEST(a_dynamic_deck_under_1000_crates) {
+    cairn_world *world = make_sleepless_world();
+    add_body(world, box_def(vector(16, 0.25, 10), point(0, 0.25, 0)));
+    for (int i = 0; i < 1000; i++)
+        add_cube(world, 0.5, point(0.75 * (i % 40 - 19.5), 0.75, 0.75 * (floor(i / 40.0) - 12)));
+    assert_stands(world, by_effort(20, 300, 1800), 0.004);
+}
+
+TEST(a_column_of_spheres_stays_a_column) {
+    cairn_world *world = make_sleepless_world();
+    for (int i = 0; i < 10; i++) add_ball(world, 0.5, point(3, 0.5 + i, -7));
+    assert_stands(world, by_effort(300, 1200, 7200), 0.01);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_plate_on_100_posts),
+        cmocka_unit_test(a_dynamic_deck_under_1000_crates),
+        cmocka_unit_test(a_column_of_spheres_stays_a_column),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,138 @@
+#include "support/busy_scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    cairn_world *world;
+    uint32_t retries;
+    cairn_shape *shapes[4];
+} Builder;
+
+// Whether a call must be made again. Any failure but for memory ends the test.
+static bool again(Builder *builder, bool done) {
+    const cairn_error error = cairn_world_last_error(builder->world);
+    if (!done && (error.status != CAIRN_OUT_OF_MEMORY || !strstr(error.message, "out of memory"))) {
+        (void)fprintf(stderr, "the busy scene was refused: %s\n", error.message);
+        abort();
+    }
+    builder->retries += !done;
+    return !done;
+}
+
+static cairn_body_def def_at(cairn_shape *shape, double x, double y, double z) {
+    cairn_body_def def = cairn_body_defaults();
+    def.shape = shape;
+    def.position = (cairn_point){x, y, z};
+    def.report_contacts = true;
+    return def;
+}
+
+static cairn_body add(Builder *builder, cairn_body_def def) {
+    cairn_body body;
+    do body = cairn_body_create(builder->world, &def, NULL);
+    while (again(builder, body.id));
+    return body;
+}
+
+static cairn_body add_owning(Builder *builder, cairn_body_def def, cairn_body_kind kind) {
+    def.kind = kind;
+    const cairn_body body = add(builder, def);
+    cairn_shape_release(def.shape);
+    return body;
+}
+
+static cairn_shape *box(float x, float y, float z) {
+    return cairn_shape_box((cairn_vec3){x, y, z}, NULL, NULL);
+}
+
+static void add_terrain(Builder *builder) {
+    static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {0, 1}, {1, 1}, {1, 0}};
+    cairn_vec3 vertices[6 * 64];
+    for (int i = 0; i < 6 * 64; i++) {
+        const int x = i / 48 + corners[i % 6][0] - 4, z = i / 6 % 8 + corners[i % 6][1] - 4;
+        vertices[i] = (cairn_vec3){(float)x, (float)(x * x + z * z + (x & z & 1) * 3) / 16, (float)z};
+    }
+    cairn_mesh_def mesh = cairn_mesh_defaults();
+    mesh.vertices = vertices, mesh.vertex_count = 6 * 64, mesh.triangle_count = 128;
+    add_owning(builder, def_at(cairn_shape_mesh(&mesh, NULL, NULL), -20, 1, 0), CAIRN_BODY_STATIC);
+    for (int i = 0; i < 40; i++) {
+        const int layer = i / 9;
+        cairn_body_def def =
+            def_at(builder->shapes[i % 4], -21 + i % 3 + 0.01 * i, 2.5 + layer, i / 3 % 3 - 1.0);
+        def.rotation = (cairn_quat){(float)(i % 5), 1, (float)(i % 3), 2};
+        def.material.restitution = i % 3 == 0 ? 0.6f : 0;
+        def.material.rolling_resistance = i % 8 == 0 ? 0.1f : 0;
+        def.damping.angular = i % 7 == 0 ? 0.5f : 0;
+        def.locked_axes = i % 13 == 1 ? CAIRN_LOCK_Z | CAIRN_LOCK_ROTATION_X : 0;
+        add(builder, def);
+    }
+}
+
+static void add_chain(Builder *builder, double z, float last_density) {
+    cairn_joint_def joint = cairn_joint_defaults();
+    joint.limits = (cairn_joint_limits){-0.4f, 0.7f, 0.6f};
+    joint.axis = (cairn_vec3){1, 0.25f, 0.5f};
+    for (int i = 0; i < 7; i++) {
+        cairn_body_def link = def_at(builder->shapes[1 + i % 2], 20.5 + i, 3, z);
+        if (i == 6) link.density = last_density;
+        joint.kind = i % 3;
+        joint.anchor = (cairn_point){20 + i, 3, z};
+        joint.body_a = joint.body_b;
+        joint.body_b = add(builder, link);
+        while (again(builder, cairn_joint_create(builder->world, &joint, NULL).id)) continue;
+    }
+}
+
+static void add_deck(Builder *builder) {
+    const cairn_body deck =
+        add_owning(builder, def_at(box(3.5f, 0.25f, 3.5f), 0, 0.25, 30), CAIRN_BODY_DYNAMIC);
+    cairn_collider_def mast = cairn_collider_defaults();
+    mast.shape = builder->shapes[2];
+    mast.transform = (cairn_transform){{3.25f, 1, 3.25f}, {0.25f, 0, 0.5f, 1}};
+    while (again(builder, cairn_collider_create(builder->world, deck, &mast, NULL).id)) continue;
+    for (int i = 0; i < 36; i++) {
+        const int row = i / 6;
+        add(builder, def_at(builder->shapes[1], i % 6 - 2.5, 0.75, 27.5 + row));
+    }
+}
+
+uint32_t build_busy_scene(cairn_world *world, int crates) {
+    const cairn_vec3 corners[] = {{0.4f, 0, 0},     {-0.3f, 0.1f, 0}, {0, 0.35f, 0.1f},
+                                  {0.1f, -0.3f, 0}, {0, 0, 0.4f},     {0, 0.1f, -0.3f}};
+    Builder builder = {world,
+                       0,
+                       {cairn_shape_sphere(0.3f, NULL, NULL), box(0.3f, 0.25f, 0.35f),
+                        cairn_shape_capsule(0.15f, 0.25f, NULL, NULL),
+                        cairn_shape_hull(corners, 6, NULL, NULL)}};
+    add_owning(&builder, def_at(box(100, 1, 100), 0, -1, 0), CAIRN_BODY_STATIC);
+    cairn_body_def ram = def_at(box(0.5f, 1, 2), -4, 1, 0);
+    ram.velocity.x = 3, ram.angular_velocity.y = 0.25f;
+    add_owning(&builder, ram, CAIRN_BODY_KINEMATIC);
+    add_terrain(&builder);
+    add_chain(&builder, 0, 1000);
+    add_chain(&builder, 5, 100000);
+    add_deck(&builder);
+    for (int i = 0; i < crates; i++) {
+        const int column = i / 24, layer = i / 8 % 3;
+        add(&builder,
+            def_at(builder.shapes[1], 0.61 * column + 0.2 * layer, 0.25 + 0.5 * layer, 0.71 * (i % 8) - 2.5));
+    }
+    for (int i = 0; i < 4; i++) cairn_shape_release(builder.shapes[i]);
+    return builder.retries;
+}
+
+uint32_t step_busy_scene(cairn_world *world) {
+    enum { LISTED = 100 };
+    Builder builder = {.world = world};
+    cairn_body bodies[LISTED];
+    const uint64_t step = cairn_world_counters(world).steps;
+    cairn_world_bodies(world, bodies, LISTED);
+    const cairn_body chosen = bodies[2 + step * 7 % 80];
+    if (step % 50 == 45) cairn_body_destroy(world, chosen);
+    if (step % 50 == 47) add_owning(&builder, def_at(box(0.2f, 0.2f, 0.2f), 0.1, 3, 30), CAIRN_BODY_DYNAMIC);
+    if (step % 40 == 39) cairn_body_apply_force(world, chosen, (cairn_vec3){0, 4000, 500});
+    while (again(&builder, cairn_world_step(world) == CAIRN_OK)) continue;
+    return builder.retries;
+}
