@@ -1,8 +1,7 @@
 # One program for Cairn, and one for each peer that is installed. No peer is required.
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_options(-O2 -DNDEBUG)
 
 add_library(bench_scenes OBJECT main.c scenes/scene.c scenes/speed.c scenes/truth.c)
 target_compile_options(bench_scenes PRIVATE -ffp-contract=off)
@@ -29,12 +28,10 @@ if(bullet_FOUND)
 endif()
 
 # The packaged Jolt is its Distribution build; under Release its headers expect a profiler that the library lacks.
-set(CMAKE_MAP_IMPORTED_CONFIG_RELEASE Distribution)
-find_package(Jolt QUIET)
+if(CMAKE_BUILD_TYPE STREQUAL Distribution)
+  find_package(Jolt QUIET)
+endif()
 if(Jolt_FOUND)
-  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
-  list(FILTER definitions EXCLUDE REGEX "CONFIG:[^>]*(Debug|Release)")
-  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
   add_engine(jolt jolt.cpp Jolt::Jolt)
   target_compile_options(bench_jolt PRIVATE -fno-rtti)
 endif()

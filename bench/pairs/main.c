@@ -24,7 +24,7 @@ static float random_between(float low, float high) {
 static double milliseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e3 * now.tv_sec + 1e-6 * now.tv_nsec;
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
 // particles: all fly. settled: nine in ten lie still on the floor. crowd: all fly,
@@ -55,7 +55,7 @@ static void advance(Mover *movers, Bounds *boxes, int count, float side) {
 int main(int argc, char **argv) {
     if (argc != 4) return fputs("usage: particles|settled|crowd|assorted COUNT THREADS\n", stderr), 2;
     const int count = atoi(argv[2]);
-    const float side = cbrtf(count / 0.01f);
+    const float side = cbrtf((float)count / 0.01f);
     Mover *movers = malloc(sizeof *movers * count);
     Bounds *boxes = malloc(sizeof *boxes * count);
     if (!movers || !boxes) abort();

@@ -2,7 +2,7 @@
 #ifndef CAIRN_DEMOS_PROGRAM_H
 #define CAIRN_DEMOS_PROGRAM_H
 
-#include "scenes/scene.h"
+#include "scenes/stage.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 // Drops bodies into a level of any size and shape. Each starts in free space, a little above a random spot of
 // floor that has more floor all around it.
-#include "scenes/scene.h"
+#include "scenes/stage.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,8 +126,10 @@ static void drop_bodies(Dropper *dropper) {
 }
 
 void add_level(Stage *stage, const cairn_geometry *geometry) {
-    if (geometry->triangle_count == 0) fail_stage(stage, CAIRN_BAD_FILE, "the level has no faces");
-    if (stage_failed(stage)) return;
+    if (geometry->triangle_count == 0) {
+        fail_stage(stage, CAIRN_BAD_FILE, "the level has no faces");
+        return;
+    }
     cairn_body_def def = body_at(mesh_shape(stage, geometry), 0, 0, 0);
     def.filter.category = LEVEL_CATEGORY;
     def.material.friction = 0.7f;

@@ -1,5 +1,5 @@
 // A level made in code: a walled arena, with a stepped mound in one half and a round pit in the other.
-#include "scenes/scene.h"
+#include "scenes/stage.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // A square pyramid of cubes: one large island at rest.
-#include "scenes/scene.h"
+#include "scenes/stage.h"
 
 enum { LEVELS = 15 };
 

@@ -1,5 +1,5 @@
 // Figures of eleven capsules, with cone-twist joints and hinged knees and elbows.
-#include "scenes/scene.h"
+#include "scenes/stage.h"
 
 enum { FIGURES = 100, HEAPS_A_SIDE = 5, PARTS = 11 };
 

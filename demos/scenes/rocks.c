@@ -1,5 +1,5 @@
 // Convex hulls poured into a pit: the general narrow phase at work.
-#include "scenes/scene.h"
+#include "scenes/stage.h"
 
 enum { ROCKS = 4000, SIDE = 17, KINDS = 7 };
 

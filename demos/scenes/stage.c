@@ -1,4 +1,4 @@
-#include "scenes/scene.h"
+#include "scenes/stage.h"
 
 #include <stdio.h>
 
@@ -36,7 +36,7 @@ static void random_in_shell(Stage *stage, float *point, int count, float inner_s
 
 // The world normalises it.
 cairn_quat random_rotation(Stage *stage) {
-    float q[4];
+    float q[4] = {0};
     random_in_shell(stage, q, 4, 0.1f);
     return (cairn_quat){q[0], q[1], q[2], q[3]};
 }
@@ -72,7 +72,7 @@ cairn_shape *rock_shape(Stage *stage, float radius) {
     enum { CORNERS = 16 };
     cairn_vec3 corners[CORNERS];
     for (int i = 0; i < CORNERS; i++) {
-        float at[3];
+        float at[3] = {0};
         random_in_shell(stage, at, 3, 0.8f);
         corners[i] = (cairn_vec3){radius * at[0], radius * at[1], radius * at[2]};
     }

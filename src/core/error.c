@@ -41,10 +41,6 @@ void cn_succeed(cairn_error *error) {
     error->message[0] = '\0';
 }
 
-bool cn_check_not_null(cairn_error *error, const char *field, const void *pointer) {
-    return pointer || cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s is null", field);
-}
-
 bool cn_check_cookie(cairn_error *error, const char *defaults_function, uint32_t cookie) {
     return cookie == DEF_COOKIE ||
            cn_fail(error, CAIRN_INVALID_ARGUMENT, "the def did not start from %s()", defaults_function);

@@ -21,12 +21,16 @@ bool cn_fail_memory(cairn_error *error, const char *doing);
 void cn_succeed(cairn_error *error);
 
 // Each check passes, or fails with a message that names `field` and its value. NaN is in no range.
-bool cn_check_not_null(cairn_error *error, const char *field, const void *pointer);
 bool cn_check_cookie(cairn_error *error, const char *defaults_function, uint32_t cookie);
 bool cn_check_range(cairn_error *error, const char *field, double value, double low, double high);
 bool cn_check_vector(cairn_error *error, const char *field, cairn_vec3 value, double low, double high);
 bool cn_check_point(cairn_error *error, const char *field, cairn_point value);
 bool cn_check_allocator(cairn_error *error, const cairn_allocator *allocator); // null passes
+
+static inline bool cn_check_not_null(cairn_error *error, const char *field, const void *pointer) {
+    if (!pointer) cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s is null", field);
+    return pointer != NULL;
+}
 
 // Also normalises `value`, but keeps the bits of one that is already of unit length.
 bool cn_check_rotation(cairn_error *error, const char *field, cairn_quat *value);

@@ -74,7 +74,8 @@ static uint32_t count_manifolds(const Awake *awake, const Pair *pair) {
 static uint32_t update_pair(Awake *awake, const PairChange *change, const Manifold *manifolds) {
     Pair *pair = &awake->pairs.items[change->pair];
     uint32_t count = 0;
-    for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next, count++) {
+    for (uint32_t index = pair->manifold; index != NONE && count < change->count;
+         index = awake->links.items[index].next, count++) {
         awake->manifolds.items[index] = manifolds[count];
         awake->links.items[index].single = manifolds[count].gaps[1] == NO_POINT;
     }

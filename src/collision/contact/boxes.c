@@ -58,9 +58,9 @@ static int test_all_axes(AxisTest *test) {
                    (Axes){load_lanes(identity[0]), load_lanes(identity[1]), load_lanes(identity[2])}, 0))
         return -1;
     if (!test_axes(test, B_FACES, (Axes){x, y, z}, 0.1f)) return -2;
-    const bool in_range = test_axes(test, EDGES, (Axes){zero(), negate(z), y}, 0.5f) &
-                          test_axes(test, EDGES + 1, (Axes){z, zero(), negate(x)}, 0.5f) &
-                          test_axes(test, EDGES + 2, (Axes){negate(y), x, zero()}, 0.5f);
+    bool in_range = test_axes(test, EDGES, (Axes){zero(), negate(z), y}, 0.5f);
+    in_range &= test_axes(test, EDGES + 1, (Axes){z, zero(), negate(x)}, 0.5f);
+    in_range &= test_axes(test, EDGES + 2, (Axes){negate(y), x, zero()}, 0.5f);
     return in_range ? AXIS_GROUPS : -AXIS_GROUPS;
 }
 

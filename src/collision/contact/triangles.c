@@ -52,22 +52,22 @@ static Vec3 find_face_candidates(const MeshContact *contact, const Tile *tile, C
 
 // ---- Edges
 
-// Whether `normal` leans over an edge by no more than the surface falls away beyond it. At a corner the
-// normal also leans `past` the edge's end, where the neighbour may have ended too: the sharper the edge, the
-// more that is allowed for.
-static bool is_within_fall(const Tile *tile, int edge, Vec3 outward, Vec3 normal, float past) {
+// Whether `normal` leans over an edge by no more than the surface falls away beyond it, plus `allowance`.
+static bool is_within_fall(const Tile *tile, int edge, Vec3 outward, Vec3 normal, float allowance) {
     const float half_sine = (float)tile->falls[edge] / OPEN_EDGE,
                 half_cosine = sqrtf(1 - half_sine * half_sine);
     const Vec3 beyond = vec_madd(vec_scale(outward, 1 - 2 * half_sine * half_sine), tile->face.normal,
                                  -2 * half_sine * half_cosine);
-    return tile->falls[edge] != FLAT_EDGE &&
-           vec_dot(normal, beyond) <= LEAN_NOISE + 2 * half_sine * half_sine * past;
+    return tile->falls[edge] != FLAT_EDGE && vec_dot(normal, beyond) <= LEAN_NOISE + allowance;
 }
 
 // Whether the mesh itself, and not just this triangle of it, has that normal where b meets it.
 static bool is_real_edge_normal(const Tile *tile, const Separation *separation) {
     const uint32_t corner = separation->support.of_a;
     const Vec3 normal = separation->normal;
+    // At a corner the normal also leans past an edge's end, where the neighbour may have ended too. The
+    // sharper the corner, the more that is allowed for.
+    const float sharpness = (float)max_u32(tile->falls[corner], tile->falls[(corner + 2) % 3]) / OPEN_EDGE;
     bool leans = false, allowed = true;
     for (uint32_t side = 0; side < 2; side++) {
         const int edge = (int)(corner + 2 * side) % 3;
@@ -75,7 +75,7 @@ static bool is_real_edge_normal(const Tile *tile, const Separation *separation) 
         const Vec3 outward = vec_cross(along, tile->face.normal);
         if (vec_dot(normal, outward) <= LEAN_NOISE / 2) continue;
         const float past = fabsf(vec_dot(normal, along));
-        const bool within = is_within_fall(tile, edge, outward, normal, past);
+        const bool within = is_within_fall(tile, edge, outward, normal, 2 * sharpness * sharpness * past);
         if (past <= LEAN_NOISE / 2) return within; // the whole edge meets b
         leans = true, allowed &= within;
     }

@@ -139,7 +139,7 @@ TEST(a_remembered_pair_follows_small_motions) {
         }
         release(&trial);
     }
-    assert_at_most(trial.counts.xenocollide, trial.counts.gjk / 10);
+    assert_at_most(trial.counts.xenocollide, 0.1 * trial.counts.gjk);
 }
 
 // The height of a point over a shape's surface.
@@ -151,7 +151,7 @@ TEST(points_lie_on_both_shapes) {
     Random random = {8};
     Trial trial = {0};
     for (int i = 0; i < by_effort(64, 1600, 32000); i++) {
-        arrange(&trial, &random, i / 16 % 2 ? ALIGNED : SCATTERED, i);
+        arrange(&trial, &random, i & 16 ? ALIGNED : SCATTERED, i);
         trial.pair.margin = 0.015f, trial.pair.slop = 0.0015f;
         set_gap(&trial, -0.001f);
         measure(&trial);

@@ -1,6 +1,6 @@
 // The built-in scenes, and what they are built with. They use the public API alone.
-#ifndef CAIRN_DEMOS_SCENE_H
-#define CAIRN_DEMOS_SCENE_H
+#ifndef CAIRN_DEMOS_STAGE_H
+#define CAIRN_DEMOS_STAGE_H
 
 #include "cairn/cairn.h"
 #include "cairn/io.h"
