@@ -13,7 +13,7 @@
 // A force is handed on only if the normal has turned by less than 45 degrees.
 #define INHERITING_COSINE 0.7f
 
-enum { PAIRS_A_CHUNK = 128 };
+enum { PAIRS_A_CHUNK = 256, PREFETCH_LEAD = 4 };
 
 typedef struct {
     State *state;
@@ -136,20 +136,48 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
     add_counts(counts, 1, change.calls);
 }
 
+// Spends the pair's slack, and returns whether that has run out.
+static inline bool is_due(const State *state, Pair *pair, const Motion *motion) {
+    const float slack = pair->slack - vec_length(motion->shift) - motion->swung;
+    if (!(slack > vec_length(motion->travel) + motion->swing)) return true;
+    pair->slack = slack;
+    pair->step = (uint32_t)state->awake.steps + 1;
+    return false;
+}
+
+// A pair's records lie all over memory, and waiting for them one by one would take longer than most pairs do.
+FORCE_INLINE void prefetch_pair(const State *state, uint32_t index) {
+    const Pair *pair = &state->awake.pairs.items[index];
+    UNROLL for (int side = 0; side < 2; side++) {
+        const Collider *collider = &state->catalog.colliders.items[pair->colliders[side]];
+        PREFETCH(&collider->shape), PREFETCH(&collider->at_origin);
+        prefetch_record(pose_of(state, pair->bodies[side]), offsetof(Mover, body));
+    }
+    PREFETCH(&state->awake.caches.items[index]);
+    if (pair->manifold == NONE) return;
+    prefetch_record(&state->awake.manifolds.items[pair->manifold], sizeof(Manifold));
+    PREFETCH(&state->awake.links.items[pair->manifold]);
+}
+
 static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     Job *job = context;
-    const uint32_t step = (uint32_t)job->state->awake.steps + 1;
+    const State *state = job->state;
     ContactCounts counts = {0};
-    for (uint32_t i = begin; i < end; i++) {
-        Pair *pair = &job->state->awake.pairs.items[i];
-        if (pair->step == step) continue;
-        const Motion motion = relative_motion(job->state, pair);
-        const float slack = pair->slack - vec_length(motion.shift) - motion.swung;
-        if (slack > vec_length(motion.travel) + motion.swing)
-            pair->slack = slack, pair->step = step;
-        else
-            collide_pair(job, i, &motion, &counts);
+    while (begin < end) {
+        uint32_t due[PAIRS_A_CHUNK], count = 0;
+        Motion motions[PAIRS_A_CHUNK];
+        for (; begin < end && count < PAIRS_A_CHUNK; begin++) {
+            Pair *pair = &state->awake.pairs.items[begin];
+            if (pair->step == (uint32_t)state->awake.steps + 1) continue;
+            const Motion motion = relative_motion(state, pair);
+            if (is_due(state, pair, &motion)) due[count] = begin, motions[count++] = motion;
+        }
+        for (uint32_t i = 0; i < count + PREFETCH_LEAD; i++) {
+            if (i < count) prefetch_pair(state, due[i]);
+            if (i >= PREFETCH_LEAD)
+                collide_pair(job, due[i - PREFETCH_LEAD], &motions[i - PREFETCH_LEAD], &counts);
+        }
     }
     if (counts.pairs == 0) return;
     shared_add(&job->pairs, counts.pairs);

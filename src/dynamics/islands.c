@@ -9,6 +9,8 @@
 #define RATIO_A_REPEAT 4.0f
 #define MAX_REPEATS 24.0f
 
+enum { LINKS_A_CHUNK = 1024 };
+
 static uint32_t find_root(uint32_t *parents, uint32_t mover) {
     while (parents[mover] != mover) mover = parents[mover] = parents[parents[mover]];
     return mover;
@@ -24,6 +26,14 @@ static inline void unite(uint32_t *parents, Ends ends) {
 
 static Ends ends_of(const State *state, const uint32_t bodies[2]) {
     return (Ends){{place_of(state, bodies[0]), place_of(state, bodies[1])}};
+}
+
+static void find_ends(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    Islands *islands = context;
+    for (uint32_t i = begin; i < end; i++)
+        islands->manifold_ends.items[i] =
+            ends_of(islands->state, islands->state->awake.links.items[i].bodies);
 }
 
 void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b) {
@@ -83,18 +93,18 @@ static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
            array_reserve(memory, &islands->inverse_masses[1], joints ? movers : 0);
 }
 
-bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Memory *memory) {
+bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Tools tools) {
     const Awake *awake = &state->awake;
     if (islands->topology == awake->topology && modules->count == 0) return true;
-    if (!reserve(awake, islands, memory)) return false;
+    if (!reserve(awake, islands, tools.memory)) return false;
     uint32_t *parents = islands->island_of.items;
     for (uint32_t i = 0; i < awake->movers.count; i++) parents[i] = i;
     for (uint32_t i = 0; i < awake->joints.count; i++)
         unite(parents, islands->joint_ends.items[i] = ends_of(state, awake->joints.items[i].bodies));
     if (awake->joints.count) count_repeats(awake, islands);
-    for (uint32_t i = 0; i < awake->links.count; i++)
-        unite(parents, islands->manifold_ends.items[i] = ends_of(state, awake->links.items[i].bodies));
     islands->state = state;
+    cn_parallel_for(tools.tasks, awake->links.count, LINKS_A_CHUNK, find_ends, islands);
+    for (uint32_t i = 0; i < awake->links.count; i++) unite(parents, islands->manifold_ends.items[i]);
     for (const Module *module = modules->items; module < modules->items + modules->count; module++)
         if (module->link) module->link(module->self, islands);
 

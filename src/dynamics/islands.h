@@ -30,7 +30,7 @@ struct Islands {
 };
 
 // Does nothing if the graph is as it was.
-bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Memory *memory);
+bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Tools tools);
 
 // For a module's `link`. If only one of the two is awake, the other wakes at the next step.
 void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b);

@@ -55,7 +55,7 @@ bool cn_step(cairn_world *world) {
     state->awake.epoch++;
     if (!start_modules(&world->modules) || !collide(world, tools, &watch, &counts) ||
         !timed(&watch, CAIRN_STAGE_ISLANDS,
-               cn_build_islands(state, &world->islands, &world->modules, tools.memory) &&
+               cn_build_islands(state, &world->islands, &world->modules, tools) &&
                    cn_plan_solver(&state->awake, &world->islands, &world->solver, tools)) ||
         !timed(&watch, CAIRN_STAGE_SLEEP,
                cn_prepare_sleep(state, &world->islands, &world->sleep, tools.memory) &&

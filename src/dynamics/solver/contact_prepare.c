@@ -223,8 +223,12 @@ void KERNEL(store_contacts)(const Pass *pass, const Run *run, uint32_t begin, ui
     for (uint32_t index = begin; index < end; index++) {
         const ContactBlock *block = (const ContactBlock *)run->blocks + index;
         float *to[LANE_WIDTH];
-        for (uint32_t i = 0, which = index * LANE_WIDTH; i < LANE_WIDTH; i++, which++)
+        for (uint32_t i = 0, which = index * LANE_WIDTH; i < LANE_WIDTH; i++, which++) {
             to[i] = (float *)(which < run->count ? &manifolds[run->constraints[which].index] : &unwanted);
+            if (which + LANE_WIDTH < run->count)
+                prefetch_record(&manifolds[run->constraints[which + LANE_WIDTH].index].shear,
+                                4 * sizeof manifolds->forces);
+        }
         if (block->point_count == 1)
             store_block(pass, block, to, 1);
         else

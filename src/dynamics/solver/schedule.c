@@ -12,7 +12,9 @@ enum {
     JOINT_COST = 340,             // about the bytes that each takes
     BATCH_COST = 300 * 1024,      // fits the second-level cache
     LEAST_BATCH_COST = 40 * 1024, // less would leave too many lanes empty
+    LEAST_PART = 2048,            // manifolds that are worth another thread's sorting
     BATCHES_A_THREAD = 4,
+    REGIONS_A_THREAD = 4,
     COLOUR_BINS = COLOURS + 1,
     JOINT_GROUPS = COLOUR_BINS * JOINT_KINDS,
     GROUPS = JOINT_GROUPS + COLOUR_BINS,
@@ -47,12 +49,13 @@ static bool pack_batches(const Islands *islands, uint32_t threads, Memory *memor
             const bool shared =
                 island->kinematic || (threads > 1 && cost > BATCH_COST && cost > total / (2 * threads));
             *index = schedule->batches.count;
-            *array_push(&schedule->batches) = (Batch){.own_slots = 1,
-                                                      .slots = 1,
-                                                      .regions = shared ? threads : 1,
-                                                      .rounds = 1,
-                                                      .shared = shared,
-                                                      .last = island->kinematic};
+            *array_push(&schedule->batches) =
+                (Batch){.own_slots = 1,
+                        .slots = 1,
+                        .regions = shared && !island->kinematic ? REGIONS_A_THREAD * threads : 1,
+                        .rounds = 1,
+                        .shared = shared,
+                        .last = island->kinematic};
         }
         schedule->batch_of.items[i] = *index;
         schedule->batches.items[*index].slots += island->movers + island->drivers;
@@ -60,7 +63,6 @@ static bool pack_batches(const Islands *islands, uint32_t threads, Memory *memor
     return true;
 }
 
-// Leaves `slots` at the first that is free for a copy.
 static bool give_slots(const Islands *islands, Memory *memory, Schedule *schedule) {
     uint32_t slots = 0, bins = 0;
     for (Batch *batch = schedule->batches.items; batch < schedule->batches.items + schedule->batches.count;
@@ -68,8 +70,10 @@ static bool give_slots(const Islands *islands, Memory *memory, Schedule *schedul
         batch->first_mover = slots, batch->first_bin = bins;
         slots += batch->slots, bins += 2 * GROUPS * batch->regions;
     }
-    if (!array_reserve(memory, &schedule->movers, slots) || !array_resize(memory, &schedule->bins, bins + 1))
+    if (!array_reserve(memory, &schedule->movers, slots) ||
+        !array_resize(memory, &schedule->bins, (uint64_t)bins * schedule->parts + 1))
         return false;
+    schedule->bin_count = bins;
     memset(schedule->bins.items, 0, schedule->bins.count * sizeof *schedule->bins.items);
     for (uint32_t mover = 0; mover < islands->island_of.count; mover++) {
         Batch *batch = &schedule->batches.items[schedule->batch_of.items[islands->island_of.items[mover]]];
@@ -79,7 +83,7 @@ static bool give_slots(const Islands *islands, Memory *memory, Schedule *schedul
     for (Batch *batch = schedule->batches.items; batch < schedule->batches.items + schedule->batches.count;
          batch++) {
         schedule->movers.items[batch->first_mover + FIXED_SLOT] = NONE;
-        batch->slots = batch->own_slots;
+        batch->region_scale = ((uint64_t)batch->regions << 32) / batch->own_slots;
     }
     return true;
 }
@@ -95,60 +99,109 @@ static inline uint32_t bin_in(const Schedule *schedule, const Batch *batch, Ends
     const uint32_t first = batch->first_bin + 2 * group * batch->regions;
     if (in_order) return first;
     const uint32_t region =
-        batch->shared ? schedule->slot_of.items[dynamic_end(ends)] * batch->regions / batch->own_slots : 0;
+        (uint32_t)((uint64_t)schedule->slot_of.items[dynamic_end(ends)] * batch->region_scale >> 32);
     return first + 2 * region + second;
 }
 
-static void count_constraints(const Awake *awake, const Islands *islands, Schedule *schedule) {
-    uint32_t *bin = schedule->bin_of.items, *sizes = schedule->bins.items + 1;
-    for (uint32_t i = 0; i < awake->joints.count; i++, bin++) {
-        const ActiveJoint *joint = &awake->joints.items[i];
+// Each thread sorts one part of the manifolds, with its own row of bins. The joints go with the first part.
+typedef struct {
+    const Awake *awake;
+    const Islands *islands;
+    Schedule *schedule;
+    uint32_t part_size;
+} Sort;
+
+static uint32_t *row_of(const Schedule *schedule, uint32_t part) {
+    return schedule->bins.items + part * schedule->bin_count;
+}
+
+static void count_joints(const Sort *sort) {
+    const Islands *islands = sort->islands;
+    Schedule *schedule = sort->schedule;
+    for (uint32_t i = 0; i < sort->awake->joints.count; i++) {
+        const ActiveJoint *joint = &sort->awake->joints.items[i];
         const Ends ends = islands->joint_ends.items[i];
+        const uint32_t repeats = islands->joint_repeats.items[i],
+                       group = joint->colour * (uint32_t)JOINT_KINDS + joint->kind;
         Batch *batch = batch_with(islands, schedule, ends);
-        batch->rounds = max_u32(batch->rounds, islands->joint_repeats.items[i]);
-        *bin = bin_in(schedule, batch, ends, joint->colour * (uint32_t)JOINT_KINDS + joint->kind,
-                      joint->colour == OVERFLOW_COLOUR, islands->joint_repeats.items[i] > 1);
-        sizes[*bin]++;
+        batch->rounds = max_u32(batch->rounds, repeats);
+        row_of(schedule,
+               0)[schedule->joint_bins.items[i] =
+                      bin_in(schedule, batch, ends, group, joint->colour == OVERFLOW_COLOUR, repeats > 1)]++;
     }
-    for (uint32_t i = 0; i < awake->links.count; i++, bin++) {
-        const Link *link = &awake->links.items[i];
-        const Ends ends = islands->manifold_ends.items[i];
-        *bin = bin_in(schedule, batch_with(islands, schedule, ends), ends, JOINT_GROUPS + link->colour,
-                      link->colour == OVERFLOW_COLOUR, link->single);
-        sizes[*bin]++;
+}
+
+static void count_manifolds(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Sort *sort = context;
+    Schedule *schedule = sort->schedule;
+    uint32_t *sizes = row_of(schedule, begin / sort->part_size);
+    for (uint32_t i = begin; i < end; i++) {
+        const Link *link = &sort->awake->links.items[i];
+        const Ends ends = sort->islands->manifold_ends.items[i];
+        const Batch *batch = batch_with(sort->islands, schedule, ends);
+        sizes[schedule->manifold_bins.items[i] = bin_in(schedule, batch, ends, JOINT_GROUPS + link->colour,
+                                                        link->colour == OVERFLOW_COLOUR, link->single)]++;
     }
-    for (uint32_t i = 1; i < schedule->bins.count; i++)
-        schedule->bins.items[i] += schedule->bins.items[i - 1];
+}
+
+static void turn_sizes_into_starts(Schedule *schedule) {
+    for (uint32_t bin = 0, start = 0; bin < schedule->bin_count; bin++) {
+        for (uint32_t part = 0; part < schedule->parts; part++) {
+            const uint32_t size = row_of(schedule, part)[bin];
+            row_of(schedule, part)[bin] = start;
+            start += size;
+        }
+    }
 }
 
 // Threads may not write the same body, so each constraint with a kinematic one gets a copy that moves alike.
-static inline uint32_t slot_for(const Islands *islands, Schedule *schedule, Ends ends, int side) {
+static inline uint32_t slot_for(const Sort *sort, Ends ends, int side) {
     const Place place = ends.places[side];
-    if (is_awake_dynamic(place)) return schedule->slot_of.items[place & PLACE_INDEX];
+    if (is_awake_dynamic(place)) return sort->schedule->slot_of.items[place & PLACE_INDEX];
     if (!is_awake(place)) return FIXED_SLOT;
-    Batch *batch = batch_with(islands, schedule, ends);
-    schedule->movers.items[batch->first_mover + batch->slots] = place & PLACE_INDEX;
-    return batch->slots++;
+    Batch *batch = batch_with(sort->islands, sort->schedule, ends);
+    const uint32_t slot = batch->own_slots + shared_add(&batch->copies, 1);
+    sort->schedule->movers.items[batch->first_mover + slot] = place & PLACE_INDEX;
+    return slot;
 }
 
 // Moves each bin's start on to its end.
-static void place_constraints(const Islands *islands, Schedule *schedule, const Ends *ends,
-                              const uint32_t *bins, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        schedule->constraints.items[schedule->bins.items[bins[i]]++] = (Constraint){
-            i, {slot_for(islands, schedule, ends[i], 0), slot_for(islands, schedule, ends[i], 1)}};
+static inline void place_constraints(const Sort *sort, uint32_t part, const Ends *ends, const uint32_t *bins,
+                                     uint32_t begin, uint32_t end) {
+    uint32_t *next = row_of(sort->schedule, part);
+    for (uint32_t i = begin; i < end; i++)
+        sort->schedule->constraints.items[next[bins[i]]++] =
+            (Constraint){i, {slot_for(sort, ends[i], 0), slot_for(sort, ends[i], 1)}};
+}
+
+static void place_manifolds(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Sort *sort = context;
+    place_constraints(sort, begin / sort->part_size, sort->islands->manifold_ends.items,
+                      sort->schedule->manifold_bins.items, begin, end);
+}
+
+static void sort_constraints(const Awake *awake, const Islands *islands, Tasks *tasks, Schedule *schedule) {
+    Sort sort = {awake, islands, schedule, awake->links.count / schedule->parts + 1};
+    count_joints(&sort);
+    cn_parallel_for(tasks, awake->links.count, sort.part_size, count_manifolds, &sort);
+    turn_sizes_into_starts(schedule);
+    place_constraints(&sort, 0, islands->joint_ends.items, schedule->joint_bins.items, 0,
+                      awake->joints.count);
+    cn_parallel_for(tasks, awake->links.count, sort.part_size, place_manifolds, &sort);
 }
 
 // ---- Runs
 
 static bool plan_runs(const Kernels *wide, Memory *memory, Schedule *schedule, Batch *batch) {
     if (!array_reserve_more(memory, &schedule->runs, GROUPS)) return false;
+    const uint32_t *ends = row_of(schedule, schedule->parts - 1);
     size_t offset = body_bytes(batch);
     batch->first_run = schedule->runs.count;
     for (uint32_t group = 0; group < GROUPS; group++) {
         const uint32_t bin = batch->first_bin + 2 * group * batch->regions;
-        const uint32_t first = bin ? schedule->bins.items[bin - 1] : 0,
-                       count = schedule->bins.items[bin + 2 * batch->regions - 1] - first;
+        const uint32_t first = bin ? ends[bin - 1] : 0, count = ends[bin + 2 * batch->regions - 1] - first;
         if (group == JOINT_GROUPS) batch->first_contact_run = schedule->runs.count;
         if (count == 0) continue;
         const bool in_order =
@@ -173,17 +226,16 @@ bool cn_make_schedule(const Awake *awake, const Islands *islands, const Kernels 
     const uint32_t joints = awake->joints.count, constraints = joints + awake->links.count;
     schedule->bins.count = schedule->runs.count = schedule->colours = 0;
     schedule->own_arena = schedule->shared_arena = 0;
+    schedule->parts = min_u32(cn_tasks_threads(tools.tasks), awake->links.count / LEAST_PART + 1);
     if (!array_reserve(tools.memory, &schedule->batch_of, islands->list.count) ||
         !array_reserve(tools.memory, &schedule->slot_of, awake->movers.count) ||
         !array_reserve(tools.memory, &schedule->constraints, constraints) ||
-        !array_reserve(tools.memory, &schedule->bin_of, constraints + 1) ||
+        !array_reserve(tools.memory, &schedule->joint_bins, joints) ||
+        !array_reserve(tools.memory, &schedule->manifold_bins, awake->links.count) ||
         !pack_batches(islands, cn_tasks_threads(tools.tasks), tools.memory, schedule) ||
         !give_slots(islands, tools.memory, schedule))
         return false;
-    count_constraints(awake, islands, schedule);
-    place_constraints(islands, schedule, islands->joint_ends.items, schedule->bin_of.items, joints);
-    place_constraints(islands, schedule, islands->manifold_ends.items, schedule->bin_of.items + joints,
-                      awake->links.count);
+    sort_constraints(awake, islands, tools.tasks, schedule);
     for (uint32_t i = 0; i < schedule->batches.count; i++)
         if (!plan_runs(kernels, tools.memory, schedule, &schedule->batches.items[i])) return false;
     schedule->islands_built = islands->builds;
@@ -198,5 +250,6 @@ void cn_release_schedule(Memory *memory, Schedule *schedule) {
     array_release(memory, &schedule->batch_of);
     array_release(memory, &schedule->slot_of);
     array_release(memory, &schedule->bins);
-    array_release(memory, &schedule->bin_of);
+    array_release(memory, &schedule->joint_bins);
+    array_release(memory, &schedule->manifold_bins);
 }

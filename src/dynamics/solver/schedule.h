@@ -20,7 +20,9 @@ typedef struct {
     uint32_t first_mover;
     uint32_t own_slots;          // the fixed one, and its islands' movers
     uint32_t slots;              // those, and a copy of a kinematic body for each constraint with one
+    SharedCount copies;          // given out so far
     uint32_t first_bin, regions; // see schedule.c
+    uint64_t region_scale;       // regions a slot, times 2^32
     uint32_t first_run, first_contact_run, end_run;
     uint32_t rounds; // the most that any joint is repeated
     bool shared;     // among threads
@@ -37,7 +39,9 @@ typedef struct {
     uint32_t colours;
     IndexArray batch_of; // by island
     IndexArray slot_of;  // by mover
-    IndexArray bins, bin_of;
+    IndexArray bins;     // by part of the sort, then bin
+    uint32_t parts, bin_count;
+    IndexArray joint_bins, manifold_bins;
 } Schedule;
 
 static inline uint32_t padded_slots(const Batch *batch) {

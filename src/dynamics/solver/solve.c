@@ -10,7 +10,7 @@
 enum {
     BOUNCE_ROUNDS = 8, // enough for a blow to pass down a row of touching balls
     SLOTS_A_CHUNK = 16 * MAX_LANES,
-    CONSTRAINTS_A_CHUNK = 6 * MAX_LANES,
+    CONSTRAINTS_A_CHUNK = 8 * MAX_LANES,
 };
 
 typedef struct {
