@@ -5,7 +5,8 @@ add_compile_options(-O2 -DNDEBUG)
 
 add_library(bench_scenes OBJECT main.c scenes/scene.c scenes/speed.c scenes/truth.c)
 target_compile_options(bench_scenes PRIVATE -ffp-contract=off)
-target_include_directories(bench_scenes PUBLIC .)
+# Not -I, or the script `compare` would be taken for the C++ header.
+target_compile_options(bench_scenes PUBLIC -iquote${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bench_scenes PUBLIC m)
 
 function(add_engine name source)

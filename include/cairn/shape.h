@@ -52,7 +52,8 @@ cairn_shape *cairn_shape_capsule(float radius, float half_height, const cairn_al
 
 cairn_shape *cairn_shape_box(cairn_vec3 half_extents, const cairn_allocator *allocator, cairn_error *error);
 
-/* The convex hull of points, which may repeat or lie inside it. A cloud with no volume is refused. */
+/* The convex hull of points, which may repeat or lie inside it. A cloud with no volume is refused.
+ * It takes 4 to 4,194,304 points, of which up to 65,535 may be vertices. */
 cairn_shape *cairn_shape_hull(const cairn_vec3 *points, uint32_t count, const cairn_allocator *allocator,
                               cairn_error *error);
 

@@ -60,16 +60,13 @@ static uint32_t take_chunk(Share *share, bool from_front) {
     }
 }
 
-// Runs chunks until none is left to take, and returns how many.
-static uint32_t run_chunks(Tasks *tasks, uint32_t worker) {
+// Runs chunks of one share until none is left to take, and returns how many.
+static uint32_t run_share(Tasks *tasks, uint32_t worker, uint32_t turn) {
+    Share *share = &tasks->shares[(worker + turn) % tasks->threads];
     uint32_t done = 0;
-    for (uint32_t turn = 0; turn < tasks->threads; turn++) {
-        Share *share = &tasks->shares[(worker + turn) % tasks->threads];
-        for (uint32_t chunk; (chunk = take_chunk(share, turn == 0)) != NONE; done++) {
-            const uint32_t begin = chunk * tasks->grain;
-            tasks->function(tasks->context, begin, begin + min_u32(tasks->grain, tasks->count - begin),
-                            worker);
-        }
+    for (uint32_t chunk; (chunk = take_chunk(share, turn == 0)) != NONE; done++) {
+        const uint32_t begin = chunk * tasks->grain;
+        tasks->function(tasks->context, begin, begin + min_u32(tasks->grain, tasks->count - begin), worker);
     }
     return done;
 }
@@ -101,8 +98,11 @@ static void *work(void *argument) {
     for (;;) {
         const uint32_t loops_seen = atomic_load(&tasks->loops);
         if (atomic_load(&tasks->stopping)) return NULL;
-        const uint32_t done = run_chunks(tasks, share->worker);
-        if (done) atomic_fetch_add_explicit(&tasks->chunks_done, done, memory_order_release);
+        // It reports after each share, so that the caller need not wait while it looks at the others.
+        for (uint32_t turn = 0; turn < tasks->threads; turn++) {
+            const uint32_t done = run_share(tasks, share->worker, turn);
+            if (done) atomic_fetch_add_explicit(&tasks->chunks_done, done, memory_order_release);
+        }
         await_loop(tasks, loops_seen);
     }
 }
@@ -124,7 +124,8 @@ void cn_parallel_for(Tasks *tasks, uint32_t count, uint32_t grain, ChunkFunction
         atomic_store_explicit(&tasks->shares[i].chunks, first | end << 32, memory_order_release);
     }
     announce_loop(tasks);
-    const uint32_t done_after = done_before + chunks - run_chunks(tasks, 0);
+    uint32_t done_after = done_before + chunks;
+    for (uint32_t turn = 0; turn < tasks->threads; turn++) done_after -= run_share(tasks, 0, turn);
     for (uint32_t waits = 0; atomic_load_explicit(&tasks->chunks_done, memory_order_acquire) != done_after;
          waits++)
         wait_a_little(waits);

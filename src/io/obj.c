@@ -219,6 +219,10 @@ static bool split_polygons(const Reader *reader) {
 }
 
 static cairn_geometry *read_obj(Source *source) {
+    if (span_size(source->bytes) == 0) {
+        cn_source_fail(source, CAIRN_BAD_FILE, 0, "the file is empty");
+        return NULL;
+    }
     if (!cn_source_narrow(source)) return NULL;
     Reader reader = {.source = source,
                      .scanner = {source->bytes.begin, source->bytes.end, 1},

@@ -57,6 +57,7 @@ TEST(a_bad_file_gets_its_name_line_and_cause) {
         {"#\nv 1 nan 2\n", "level.obj:2: \"nan\" is not a finite number"},
         {"v 1,5 2 3\n", "level.obj:1: \"1,5\" has a comma"},
         {"v 1e999 2 3\n", "too large"},
+        {"", "level.obj: the file is empty"},
         {"solid cube\nendsolid\n", "not OBJ"},
     };
     cairn_error error;

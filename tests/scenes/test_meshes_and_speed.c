@@ -70,6 +70,26 @@ TEST(fast_roll) {
     cairn_world_destroy(world);
 }
 
+static float bowl(float x, float z) { return 0.02f * (x * x + z * z); }
+
+static double energy_a_kg(const cairn_world *world, cairn_body ball, double radius) {
+    const double rim_speed = radius * length_of(cairn_body_angular_velocity(world, ball));
+    return GRAVITY * height_of(world, ball) + pow(speed_of(world, ball), 2) / 2 + rim_speed * rim_speed / 5;
+}
+
+TEST(a_ball_rolling_over_folds_gains_no_energy) {
+    cairn_world *world = make_empty_world();
+    add_static(world, body_def(grid_mesh(60, 0.5f, bowl), point(0, 0, 0)));
+    cairn_body_def def = ball_def(0.3, point(8, 1.62, 0.1));
+    def.velocity.z = 2;
+    const cairn_body ball = add_body(world, def);
+    run_steps(world, 5 * STEPS_A_SECOND);
+    const double energy = energy_a_kg(world, ball, 0.3);
+    run_steps(world, 25 * STEPS_A_SECOND);
+    assert_between(energy_a_kg(world, ball, 0.3) / energy, 0.95, 1);
+    cairn_world_destroy(world);
+}
+
 // A blow within a step sends the ball toward a floor that it had no contact with.
 TEST(a_body_struck_toward_a_mesh_stays_above_it) {
     for (int i = 0; i < 20; i++) {
@@ -90,6 +110,7 @@ int main(void) {
         cmocka_unit_test(dirty_mesh),
         cmocka_unit_test(near_miss),
         cmocka_unit_test(fast_roll),
+        cmocka_unit_test(a_ball_rolling_over_folds_gains_no_energy),
         cmocka_unit_test(a_body_struck_toward_a_mesh_stays_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,7 +34,7 @@ static Vec3 find_face_candidates(const MeshContact *contact, const Tile *tile, C
     const Encounter *encounter = contact->encounter;
     const Vec3 normal = tile->face.normal;
     const float closing = -vec_dot(normal, encounter->travel);
-    const bool lands = tile->gap > encounter->slop && closing > tile->gap;
+    const bool lands = tile->gap > 0 && closing > max_f(tile->gap, encounter->slop / 8);
     const Vec3 flight = lands ? vec_scale(encounter->travel, tile->gap / closing) : vec_zero();
     Face lowest;
     Outline over;

@@ -4,6 +4,10 @@
 // tension). So no inertia counts as less than this many times h^2 tension.
 #define TAUT_INERTIA 4.0f
 
+// Impossible demands can make a body's speed grow without bound. Past this many m/s or rad/s it is stopped
+// where it was, before infinities can reach the trees.
+#define RUNAWAY_SPEED 1e10f
+
 // R diag(d) R'
 static Sym3 turned_diagonal(Quat orientation, Vec3 d) {
     if (d.x == d.y && d.y == d.z) return (Sym3){.xx = d.x, .yy = d.x, .zz = d.x};
@@ -77,10 +81,26 @@ void cn_load_bodies(const Pass *pass, uint32_t used, uint32_t begin, uint32_t en
 
 static bool same_rotation(Quat a, Quat b) { return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w; }
 
+static float size_of(const Screw *screw) {
+    return vec_length_squared(screw->linear) + vec_length_squared(screw->angular);
+}
+
+static bool has_run_away(const Bodies *bodies, uint32_t slot) {
+    const Quat q = bodies->attitude[slot].orientation;
+    return !(size_of(&bodies->velocity[slot]) + size_of(&bodies->moved[slot]) <
+                 RUNAWAY_SPEED * RUNAWAY_SPEED &&
+             quat_dot(q, q) > 0.5f && bodies->before[slot].spare <= FLT_MAX);
+}
+
 static void store_body(const Bodies *bodies, uint32_t slot, Mover *mover, Motion *motion) {
     const Quat orientation = bodies->attitude[slot].orientation;
-    Vec3 shift = motion->shift = bodies->moved[slot].linear;
     mover->previous = mover->pose;
+    if (has_run_away(bodies, slot)) {
+        mover->velocity = mover->spin = motion->shift = vec_zero();
+        mover->tension = motion->swung = 0;
+        return;
+    }
+    Vec3 shift = motion->shift = bodies->moved[slot].linear;
     if (!same_rotation(orientation, mover->orientation)) {
         mover->pose.rotation =
             mover->principal.w == 1 ? orientation : quat_mul(orientation, quat_conjugate(mover->principal));

@@ -33,8 +33,10 @@ static void kick(const Pass *pass, uint32_t begin, uint32_t end) {
 // ---- Turning
 
 // tan(|r| / 2) / |r|, from tan x = x + x^3 / 3: with it (r s, 1) is the rotation by r, up to its length.
+// A turn of over 100 rad in a substep means nothing and would overflow, so it is left out.
 LANE_INLINE Lane half_tangent_ratio(Lane angle_squared) {
-    return madd(splat(0.5f), angle_squared, splat(1.0f / 24));
+    return choose(less(angle_squared, splat(1e4f)), madd(splat(0.5f), angle_squared, splat(1.0f / 24)),
+                  zero());
 }
 
 // Of any length.

@@ -135,7 +135,11 @@ LANE_INLINE void exchange_in(Screw *screws, const Side sides[2], LaneScrew impul
 // which is the only thing that padding can change.
 #define VANISHING 1e-18f
 
-LANE_INLINE Lane snapped(Lane a) { return choose(less(magnitude(a), splat(VANISHING)), zero(), a); }
+// So does what has overflowed, so that it cannot spread.
+LANE_INLINE Lane snapped(Lane a) {
+    return choose(both(greater(magnitude(a), splat(VANISHING)), less(magnitude(a), splat(FLT_MAX))), a,
+                  zero());
+}
 LANE_INLINE LaneVec v_snapped(LaneVec v) { return (LaneVec){snapped(v.x), snapped(v.y), snapped(v.z)}; }
 
 #endif

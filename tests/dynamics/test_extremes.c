@@ -1,0 +1,58 @@
+// Worlds at the edges of what the API accepts need not be true, but must stay finite.
+#include "support/worlds.h"
+
+static float power_of_ten(Random *random, float low, float high) {
+    return powf(10, random_float(random, low, high));
+}
+
+static cairn_body add_extreme_body(cairn_world *world, Random *random, float spread) {
+    const float size = power_of_ten(random, -3, 4), speed = power_of_ten(random, -3, 6),
+                spin = power_of_ten(random, -3, 6);
+    const cairn_vec3 at = random_vector(random, -spread, spread);
+    const cairn_shape_kind kind = (int)random_below(random, 5);
+    cairn_body_def def =
+        body_def(kind == CAIRN_SHAPE_MESH ? grid_mesh(3, size, NULL) : random_shape(random, kind, size, 1),
+                 point(at.x, at.y, at.z));
+    def.kind =
+        kind == CAIRN_SHAPE_MESH || random_below(random, 8) == 0 ? CAIRN_BODY_KINEMATIC : CAIRN_BODY_DYNAMIC;
+    def.rotation = random_rotation(random);
+    def.velocity = random_vector(random, -speed, speed);
+    def.angular_velocity = random_vector(random, -spin, spin);
+    def.mass = power_of_ten(random, -11, 20);
+    def.material.friction = power_of_ten(random, -3, 3);
+    def.material.restitution = (float)random_below(random, 2);
+    def.material.rolling_resistance = (float)random_below(random, 2);
+    def.locked_axes = random_below(random, 4) ? 0 : random_below(random, 64);
+    return add_body(world, def);
+}
+
+TEST(extreme_worlds_stay_finite) {
+    enum { BODIES = 12 };
+    for (int seed = 0; seed < by_effort(60, 400, 10000); seed++) {
+        Random random = {(uint64_t)seed};
+        cairn_world *world = make_world_with_floor();
+        assert_ok(cairn_world_set_step_length(world, power_of_ten(&random, -5.9f, 0)));
+        cairn_body bodies[BODIES];
+        for (int i = 0; i < BODIES; i++) {
+            bodies[i] = add_extreme_body(world, &random, (float)(seed % 3));
+            cairn_joint_def joint = cairn_joint_defaults();
+            joint.kind = i % 3, joint.body_b = bodies[i], joint.limits = (cairn_joint_limits){0.5f, 0.5f, 0};
+            if (i) joint.body_a = bodies[random_below(&random, (uint32_t)i)];
+            if (seed % 2) add_joint(world, joint);
+        }
+        run_steps(world, 30);
+        for (int i = 0; i < BODIES; i++) {
+            assert_at_most(distance_between(position_of(world, bodies[i]), point(0, 0, 0)), 1e13);
+            assert_at_most(angle_of(cairn_body_pose(world, bodies[i]).rotation) + speed_of(world, bodies[i]),
+                           1e11);
+        }
+        cairn_world_destroy(world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(extreme_worlds_stay_finite),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
