@@ -102,6 +102,15 @@ static bool have_parted(const State *state, const Pair *pair) {
     return !bounds_overlap(&a, &b);
 }
 
+// Tells the sweep stage of a body that may be crushed through a mesh.
+static void note_sinking(const State *state, const Collider *collider, const Collision *found) {
+    if (!is_awake(place_of(state, collider->body))) return;
+    for (const Patch *patch = found->patches; patch < found->patches + found->count; patch++)
+        for (uint32_t i = 0; i < patch->count; i++)
+            if (patch->gaps[i] < -CROSSING_SHARE * collider->shape->inner_radius)
+                shared_set(&mover_of(state, collider->body)->sunk, true);
+}
+
 static void collide_pair(Job *job, uint32_t index, const Motion *motion, ContactCounts *counts) {
     State *state = job->state;
     const Pair *pair = &state->awake.pairs.items[index];
@@ -126,6 +135,7 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
     Manifold manifolds[MAX_PATCHES];
     cn_collide(&shapes, &change.cache, &found, &change.calls);
     if (found.count) make_manifolds(state, pair, &shapes, &found, manifolds);
+    if (a->shape->kind == CAIRN_SHAPE_MESH) note_sinking(state, b, &found);
     change.count = found.count;
     change.slack = found.count ? STANDING_SLOPS * slop : found.clearance - margin;
     if (found.count != count_manifolds(&state->awake, pair)) {

@@ -64,6 +64,7 @@ typedef struct {
     float leeway;        // m that it can move before a collider may leave its box; negative if unknown
     float rest_time;     // s
     uint32_t colours[2]; // by palette, a bit for each in use
+    SharedCount sunk;    // not zero if this step found it deep in a mesh
     bool can_sleep;
     Pose previous;
 } Mover;

@@ -22,7 +22,7 @@ typedef struct {
     ARRAY(Joint) joints;
     FreeList free_bodies, free_colliders, free_joints;
     FreeList dying_colliders; // destroyed, but perhaps still named by a pair
-    uint32_t body_count, collider_count, joint_count, mesh_count;
+    uint32_t body_count, collider_count, joint_count;
     bool has_reported; // some collider has asked for events
     Tree tree;         // of static colliders
 } Catalog;

@@ -2,13 +2,10 @@
 
 #include "collision/ray.h"
 #include "dynamics/pairs.h"
+#include "dynamics/tolerances.h"
 
 // A centre is stopped this share of its shape's inner radius short of the surface.
 #define STANDOFF_SHARE 0.25f
-
-// A solid has an inside to push a centre out of, so only a collider that went this share of its inner radius
-// is swept against one. A mesh has none.
-#define FAST_SHARE 0.5f
 
 enum { MOVERS_A_CHUNK = 128 };
 
@@ -17,7 +14,6 @@ typedef struct {
     uint32_t collider;
     Point from;
     Vec3 reach;
-    bool fast;
     uint32_t obstacle; // the nearest so far
     ShapeHit hit;
 } Path;
@@ -26,7 +22,6 @@ static bool meet_obstacle(void *context, uint32_t index) {
     Path *path = context;
     const State *state = path->state;
     const Collider *obstacle = &state->catalog.colliders.items[index];
-    if (!path->fast && obstacle->shape->kind != CAIRN_SHAPE_MESH) return true;
     const Pose pose = collider_pose(obstacle, pose_of(state, obstacle->body));
     ShapeHit hit;
     if (cn_shape_cast_ray(obstacle->shape, &pose, path->from, path->reach, path->hit.fraction, &hit) &&
@@ -44,8 +39,7 @@ static float free_share(const State *state, const Mover *mover, uint32_t index, 
     Path path = {state, index, pose_apply(&mover->previous, centre), .obstacle = NONE, .hit.fraction = 1};
     path.reach = vec_between(path.from, pose_apply(&mover->pose, centre));
     const float length = vec_length(path.reach), standoff = STANDOFF_SHARE * collider->shape->inner_radius;
-    path.fast = length > FAST_SHARE * collider->shape->inner_radius;
-    if (length < 1e-12f || (!path.fast && state->catalog.mesh_count == 0)) return 1;
+    if (length < 1e-12f) return 1;
     // The path runs on a little, so that a centre never comes to lie in the surface itself.
     const float extension = 1 + standoff / length;
     path.reach = vec_scale(path.reach, extension);
@@ -79,8 +73,10 @@ static void sweep_chunk(void *context, uint32_t begin, uint32_t end, uint32_t wo
     for (uint32_t i = begin; i < end; i++) {
         Mover *mover = &state->awake.movers.items[i];
         Motion *motion = &state->awake.motions.items[i];
-        const bool fast = vec_length(motion->shift) + motion->swung > FAST_SHARE * mover->inner_radius;
-        if ((fast || state->catalog.mesh_count) && mover->inverse_mass > 0) sweep_body(state, mover, motion);
+        const bool fast = vec_length(motion->shift) + motion->swung > CROSSING_SHARE * mover->inner_radius;
+        if (!fast && !shared_get(&mover->sunk)) continue;
+        shared_set(&mover->sunk, false);
+        if (mover->inverse_mass > 0) sweep_body(state, mover, motion);
     }
 }
 

@@ -27,6 +27,10 @@ static inline float least_margin(const Settings *settings) {
 
 static inline float margin_for(float slop, float least) { return max_f(MARGIN_SLOPS * slop, least); }
 
+// A collider's centre cannot reach a surface in a step unless it starts sunk by this share of its inner
+// radius, or moves by as much.
+#define CROSSING_SHARE 0.4f
+
 // A body rests while none of its points is faster than this, in m/s, nor than its own reach a second.
 #define REST_SPEED 0.02f
 

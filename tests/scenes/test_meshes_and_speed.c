@@ -105,11 +105,29 @@ TEST(a_body_struck_toward_a_mesh_stays_above_it) {
     }
 }
 
+TEST(a_body_crushed_into_a_mesh_stays_above_it) {
+    Random random = {2};
+    for (int i = 0; i < 24; i++) {
+        cairn_world *world = make_empty_world();
+        add_static(world, body_def(grid_mesh(8, 0.5f, NULL), point(0, 0, 0)));
+        const cairn_body victim =
+            add_body(world, body_def(random_shape(&random, i % 4, 0.2f, 1), point(0.01 * i, 0.3, 0.1)));
+        cairn_body_def def = box_def(vector(9, 2, 9), point(0, 2.6, 0));
+        def.kind = CAIRN_BODY_KINEMATIC, def.velocity.y = -0.4f;
+        const cairn_body press = add_body(world, def);
+        run_steps(world, 120);
+        assert_ok(cairn_body_destroy(world, press));
+        assert_at_least(cairn_body_centre_of_mass(world, victim).y, 0);
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dirty_mesh),
         cmocka_unit_test(near_miss),
         cmocka_unit_test(fast_roll),
+        cmocka_unit_test(a_body_crushed_into_a_mesh_stays_above_it),
         cmocka_unit_test(a_ball_rolling_over_folds_gains_no_energy),
         cmocka_unit_test(a_body_struck_toward_a_mesh_stays_above_it),
     };

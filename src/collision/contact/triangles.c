@@ -82,17 +82,26 @@ static bool is_real_edge_normal(const Tile *tile, const Separation *separation) 
     return leans && allowed;
 }
 
-// The widest gap along the outward direction of an edge that b is wholly beyond; else not above zero.
-static float gap_beyond_edges(const MeshContact *contact, const Tile *tile) {
-    float widest = 0;
+// Whether b's core stays so far beyond some edge that any normal to it would lean further than the surface
+// falls.
+static bool is_beyond_an_edge(const MeshContact *contact, const Tile *tile) {
+    const Encounter *encounter = contact->encounter;
+    const float sharpness =
+        (float)max_u32(max_u32(tile->falls[0], tile->falls[1]), tile->falls[2]) / OPEN_EDGE;
     for (int edge = 0; edge < 3; edge++) {
         const Vec3 start = tile->face.corners[edge];
         const Vec3 outward = vec_cross(vec_sub(tile->face.corners[(edge + 1) % 3], start), tile->face.normal);
         if (vec_dot(outward, vec_sub(contact->b.centre, start)) <= 0) continue;
         const Vec3 nearest = convex_vertex(&contact->b, convex_support(&contact->b, vec_negate(outward)));
-        widest = max_f(widest, vec_dot(outward, vec_sub(nearest, start)) / vec_length(outward));
+        const float beyond =
+            vec_dot(outward, vec_sub(nearest, start)) + min_f(vec_dot(outward, encounter->travel), 0);
+        const float lean = tile->falls[edge] == FLAT_EDGE
+                               ? 0
+                               : min_f(2 * sharpness * (1 + sharpness), 1); // its sine, at most
+        const float limit = (encounter->range + contact->b.radius) * (lean + LEAN_NOISE) + encounter->slop;
+        if (beyond > limit * vec_length(outward)) return true;
     }
-    return widest - contact->b.radius;
+    return false;
 }
 
 // Replaces or drops the face's candidates if b really meets the triangle at an edge. Returns their normal.
@@ -134,7 +143,7 @@ static void meet_triangle(MeshContact *contact, Tile *tile) {
     tile->lowest = convex_support(&contact->b, vec_negate(normal));
     tile->gap =
         vec_dot(normal, vec_sub(convex_vertex(&contact->b, tile->lowest), corner)) - contact->b.radius;
-    if (tile->gap > encounter->range || gap_beyond_edges(contact, tile) > encounter->range) return;
+    if (tile->gap > encounter->range || is_beyond_an_edge(contact, tile)) return;
 
     Candidates candidates;
     Vec3 approach = find_face_candidates(contact, tile, &candidates);

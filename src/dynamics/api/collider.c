@@ -80,7 +80,6 @@ uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
     catalog->bodies.items[body].first_collider = index;
     cairn_shape_retain(collider->shape);
     catalog->collider_count++;
-    catalog->mesh_count += collider->shape->kind == CAIRN_SHAPE_MESH;
     catalog->has_reported |= collider->reports;
     if (index == state->sleeping.proxies.count) *array_push(&state->sleeping.proxies) = NONE;
 
@@ -105,7 +104,6 @@ void cn_drop_collider(State *state, uint32_t index) {
     else
         cn_tree_remove(resting_tree(state, place), index);
     catalog->collider_count--;
-    catalog->mesh_count -= collider->shape->kind == CAIRN_SHAPE_MESH;
     cairn_shape_release(collider->shape);
     collider->shape = NULL;
     collider->last_body = body_handle(state, collider->body);
