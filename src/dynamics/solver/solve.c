@@ -9,8 +9,8 @@
 
 enum {
     BOUNCE_ROUNDS = 8, // enough for a blow to pass down a row of touching balls
-    SLOTS_A_CHUNK = 16 * MAX_LANES,
-    CONSTRAINTS_A_CHUNK = 8 * MAX_LANES,
+    SLOTS_A_CHUNK = 8 * MAX_LANES,
+    CONSTRAINTS_A_CHUNK = 3 * MAX_LANES,
 };
 
 typedef struct {
