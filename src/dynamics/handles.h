@@ -36,7 +36,7 @@ static inline cairn_joint joint_handle(const State *state, uint32_t joint) {
         make_handle(state, JOINT_HANDLE, joint, state->catalog.joints.items[joint].slot.generation)};
 }
 
-// Offers a slot that is no longer in use for reuse, unless its generations have run out.
+// Offers a vacated slot for reuse, unless its generations have run out.
 static inline void recycle_slot(FreeList *list, Slot *slot, uint32_t index) {
     if (slot->generation < 1u << GENERATION_BITS) list_push(list, slot, index);
 }

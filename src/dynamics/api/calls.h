@@ -46,7 +46,7 @@ void cn_disturb_collider(State *state, uint32_t collider);
 bool cn_check_collider_def(cairn_error *error, const cairn_collider_def *def, bool dynamic, Collider *record);
 bool cn_reserve_collider(cairn_world *world, Place place);
 uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record);
-void cn_drop_collider(State *state, uint32_t index); // which its body's list no longer has
+void cn_drop_collider(State *state, uint32_t index); // once it is off its body's list
 void cn_drop_joint(State *state, uint32_t index);
 
 // Sets a body's mass, which is null unless it is dynamic, and measures it afresh.

@@ -104,9 +104,7 @@ LANE_INLINE void solve_rows(const Side sides[2], const LaneSym *mass, Row rows[M
         UNROLL for (int i = 0; i <= j; i++) s[i][j] =
             sub(v_dot(rows[i].axis, spin), v_dot(pulls[i], reactions[j]));
     }
-    const LaneSym *a = &sides[0].response.inverse_inertia, *b = &sides[1].response.inverse_inertia;
-    const Lane floor =
-        mul(add(add(add(a->xx, a->yy), a->zz), add(add(b->xx, b->yy), b->zz)), splat(REGULARISER));
+    const Lane floor = mul(add(inertia_trace(&sides[0]), inertia_trace(&sides[1])), splat(REGULARISER));
     UNROLL for (int i = 0; i < count; i++) s[i][i] = add(positive_part(s[i][i]), floor);
     if (count == MAX_ROWS)
         solve_hinge(rows, s, changes);

@@ -7,11 +7,15 @@
 #define CLOSING_SPEED 12.0f
 #define CLOSING_SPIN 3.0f
 
+// The most that h^2 |F| |r| trace(I^-1) may be for a force that is carried.
+#define GREATEST_SWING 6.0f
+
 typedef struct {
     Side sides[2];
     LaneVec anchors[2], offset;
     Lane lengths[2], repeats;
-    LaneVec force; // carried, on b
+    Lane swing_squared; // of a unit force; see limit_carry
+    LaneVec force;      // carried, on b
     // A ball's block ends here.
     LaneVec torque; // carried, as the rows last stood
     Lane row_torques[MAX_ROWS];
@@ -89,6 +93,9 @@ LANE_INLINE void prepare_block(const Pass *pass, const Run *run, uint32_t index,
         block->sides[i].arm = q_rotate(gather_stance(pass, &block->sides[i]).orientation, block->anchors[i]);
         if (row_count) block->frames[i] = gather_quat(at, side + ROW(JointRows, sides[0].frame));
     }
+    const Lane swing = most(mul(block->lengths[0], inertia_trace(&block->sides[0])),
+                            mul(block->lengths[1], inertia_trace(&block->sides[1])));
+    block->swing_squared = square(mul(swing, splat(pass->h * pass->h / GREATEST_SWING)));
     block->offset = gather_vector(at, ROW(JointRows, offset), &block->repeats);
     block->force = gather_vector(at, ROW(JointRows, force), row_count ? &block->middle : NULL);
     if (row_count) {
@@ -155,6 +162,19 @@ LANE_INLINE void find_rates(const Pass *pass, const JointBlock *block, const Sta
     }
 }
 
+// A force F at arm r swings a body like a pendulum of frequency sqrt(|F| |r| / I). Carried on when that is
+// too fast for a substep, it would feed on itself. So the excess acts once, until the next step raises the
+// body's inertia.
+LANE_INLINE void limit_carry(const Pass *pass, JointBlock *block, Mask active) {
+    const Lane swing_squared = mul(v_dot(block->force, block->force), block->swing_squared);
+    const Mask excessive = both(active, greater(swing_squared, one()));
+    if (!any(excessive)) return;
+    const Lane kept = choose(excessive, divide(one(), root(most(swing_squared, one()))), one());
+    exchange_in(pass->bodies.before, block->sides,
+                (LaneScrew){v_scale(block->force, mul(sub(one(), kept), splat(pass->kick))), v_zero()});
+    block->force = v_scale(block->force, kept);
+}
+
 LANE_INLINE void sweep_block(const Pass *pass, const Run *run, uint32_t index, int row_count) {
     JointBlock *block = block_at(run, index, row_count);
     const Mask active = in_this_round(pass, block);
@@ -179,6 +199,7 @@ LANE_INLINE void sweep_block(const Pass *pass, const Run *run, uint32_t index, i
     UNROLL for (int i = 0; i < row_count; i++) block->row_torques[i] =
         choose(active, mul(rows[i].impulse, inverse_kick), block->row_torques[i]);
     if (row_count) block->torque = torque_of(block, rows, row_count);
+    limit_carry(pass, block, active);
 }
 
 // ---- The push: the same equations, for displacements in place of velocities

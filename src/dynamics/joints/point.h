@@ -12,6 +12,11 @@
 // and slows the correction of a sound one by next to nothing.
 #define REGULARISER 1e-6f
 
+LANE_INLINE Lane inertia_trace(const Side *side) {
+    const LaneSym *inverse = &side->response.inverse_inertia;
+    return add(add(inverse->xx, inverse->yy), inverse->zz);
+}
+
 LANE_INLINE LaneSym point_response(const Side *side) {
     const LaneSym *i = &side->response.inverse_inertia;
     const LaneVec r = side->arm, m = side->response.inverse_masses;
@@ -48,8 +53,11 @@ LANE_INLINE LaneSym point_mass(const Side sides[2]) {
 }
 
 // The mean velocity of an anchor over a drift of 2 lead seconds: along the chord of its arc, not the tangent.
+// That is a series in the angle, so it is held at its value for one radian.
 LANE_INLINE LaneVec chord_velocity(LaneScrew velocity, LaneVec last_spin, LaneVec arm, Lane lead) {
-    return v_madd(at_arm(velocity, arm), v_cross(last_spin, v_cross(last_spin, arm)), lead);
+    const Lane angle_squared = mul(v_dot(last_spin, last_spin), square(add(lead, lead)));
+    return v_madd(at_arm(velocity, arm), v_cross(last_spin, v_cross(last_spin, arm)),
+                  divide(lead, most(angle_squared, one())));
 }
 
 #endif
