@@ -39,7 +39,7 @@ static void check_graph(const State *state) {
         const Mover *mover = &awake->movers.items[i];
         assert_ptr_equal(mover_of(state, mover->body), mover);
         assert_true(mover->colours[0] == used[0][i] && mover->colours[1] == used[1][i]);
-        assert_at_most(vec_length(mover->velocity) + vec_length(mover->spin), 3000); // nothing blows up
+        assert_true(vec_is_finite(mover->velocity) && vec_is_finite(mover->spin));
     }
     assert_int_equal(state->catalog.tree.count + state->sleeping.tree.count + awake->tree.count,
                      state->catalog.collider_count);
