@@ -61,7 +61,7 @@ static bool choose_ruler(const BuildItem *items, uint32_t count, Ruler *ruler) {
     }
     const Bounds spread = bounds_of(centres);
     const Vec3 size = vec_sub(spread.max, spread.min);
-    const int axis = size.x >= max_f(size.y, size.z) ? 0 : 1 + (size.z > size.y);
+    const int axis = vec_greatest_axis(size);
     if (size.raw[axis] < 1e-20f) return false;
     *ruler = (Ruler){axis, spread.min.raw[axis], (BINS - 0.01f) / size.raw[axis]};
     return true;

@@ -1,6 +1,7 @@
 // Searching a tree: for one box, for a ray, and for all the pairs of a set of boxes.
 #include "broadphase/tree.h"
 #include "broadphase/walk.h"
+#include "core/precise.h"
 
 enum { BATCH = 256, BOXES_A_CHUNK = 128 };
 
@@ -11,8 +12,7 @@ void cn_tree_query(const Tree *tree, Bounds bounds, LeafVisitor *visit, void *co
 float cn_tree_cast_ray(const Tree *tree, Point origin, Vec3 reach, float limit, RayVisitor *visit,
                        void *context) {
     if (tree->count == 0) return limit;
-    return walk_ray(tree->nodes.items, tree->root, vec_between((Point){0, 0, 0}, origin), reach, limit, visit,
-                    context);
+    return walk_ray(tree->nodes.items, tree->root, precise_round(origin), reach, limit, visit, context);
 }
 
 typedef struct {

@@ -120,8 +120,7 @@ static inline float hit_leaf(void *context, uint32_t leaf, float limit) {
 
 static bool hit_mesh(const Mesh *mesh, Ray ray, ShapeHit *hit) {
     const Vec3 size = vec_abs(ray.reach);
-    const int z = size.x >= max_f(size.y, size.z) ? 0 : 1 + (size.z > size.y),
-              backward = ray.reach.raw[z] < 0;
+    const int z = vec_greatest_axis(size), backward = ray.reach.raw[z] < 0;
     const int x = (z + 1 + backward) % 3, y = (z + 2 - backward) % 3;
     const float reach_z = ray.reach.raw[z];
     if (reach_z == 0) return false;

@@ -70,6 +70,7 @@ static inline Vec3 vec_max(Vec3 a, Vec3 b) { return vec(max_f(a.x, b.x), max_f(a
 static inline Vec3 vec_abs(Vec3 v) { return vec(fabsf(v.x), fabsf(v.y), fabsf(v.z)); }
 static inline float vec_least(Vec3 v) { return min_f(min_f(v.x, v.y), v.z); }
 static inline float vec_greatest(Vec3 v) { return max_f(max_f(v.x, v.y), v.z); }
+static inline int vec_greatest_axis(Vec3 v) { return v.x >= max_f(v.y, v.z) ? 0 : 1 + (v.z > v.y); }
 static inline bool vec_is_zero(Vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 static inline bool vec_is_finite(Vec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
 
@@ -151,12 +152,8 @@ static inline Sym3 sym_scale(Sym3 m, float s) {
 
 // ---- Frames
 
-static inline Transform transform_identity(void) { return (Transform){vec_zero(), quat_identity()}; }
 static inline Vec3 transform_apply(Transform t, Vec3 p) {
     return vec_add(t.position, quat_rotate(t.rotation, p));
-}
-static inline Vec3 transform_unapply(Transform t, Vec3 p) {
-    return quat_unrotate(t.rotation, vec_sub(p, t.position));
 }
 
 static inline Pose pose_identity(void) { return (Pose){{0, 0, 0}, quat_identity()}; }

@@ -211,8 +211,7 @@ static void apply_change(State *state, const PairChange *change, const Manifold 
     for (uint32_t i = update_pair(awake, change, manifolds); i < change->count; i++)
         cn_add_manifold(awake, change->pair, &manifolds[i],
                         cn_take_colour(state, CONTACT_COLOURS, pair->bodies));
-    for (int side = 0; side < 2 && change->count; side++)
-        if (is_dynamic(place_of(state, pair->bodies[side]))) cn_flag_island(state, pair->bodies[side]);
+    for (int side = 0; side < 2 && change->count; side++) flag_if_dynamic(state, pair->bodies[side]);
 }
 
 // From the last pair to the first, so that a removal moves only a pair that is done with.

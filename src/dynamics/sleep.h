@@ -17,6 +17,11 @@ typedef struct {
 // Flags the body's island, if it sleeps.
 void cn_flag_island(State *state, uint32_t body);
 
+// A neighbour never wakes a kinematic body, since it cannot move one.
+static inline void flag_if_dynamic(State *state, uint32_t body) {
+    if (is_dynamic(place_of(state, body))) cn_flag_island(state, body);
+}
+
 // Flags the sleeping dynamic bodies whose boxes overlap `bounds`, or that are joined to `body`.
 void cn_flag_islands_in(State *state, Bounds bounds);
 void cn_flag_joined_islands(State *state, uint32_t body);

@@ -171,6 +171,11 @@ static inline const Pose *pose_of(const State *state, uint32_t body) {
     return place & PLACE_STATIC ? &state->catalog.bodies.items[body].pose : &mover_at(state, place)->pose;
 }
 
+// The tree that holds the colliders of a body that is not awake.
+static inline Tree *resting_tree(State *state, Place place) {
+    return place & PLACE_STATIC ? &state->catalog.tree : &state->sleeping.tree;
+}
+
 static inline Point centre_of(const Mover *mover) {
     return vec_is_zero(mover->centre) ? mover->pose.position : pose_apply(&mover->pose, mover->centre);
 }

@@ -15,8 +15,7 @@ void cn_flag_island(State *state, uint32_t body) {
 
 static bool flag_collider(void *context, uint32_t collider) {
     State *state = context;
-    const uint32_t body = state->catalog.colliders.items[collider].body;
-    if (is_dynamic(place_of(state, body))) cn_flag_island(state, body);
+    flag_if_dynamic(state, state->catalog.colliders.items[collider].body);
     return true;
 }
 
@@ -26,8 +25,7 @@ void cn_flag_islands_in(State *state, Bounds bounds) {
 
 void cn_flag_joined_islands(State *state, uint32_t body) {
     FOR_JOINTS(joint, state, body) {
-        const uint32_t other = other_body(&state->catalog.joints.items[joint], body);
-        if (is_dynamic(place_of(state, other))) cn_flag_island(state, other);
+        flag_if_dynamic(state, other_body(&state->catalog.joints.items[joint], body));
     }
 }
 

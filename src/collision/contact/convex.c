@@ -61,8 +61,7 @@ void cn_place_triangle(const Vec3 corners[3], Convex *convex) {
 
 static void box_face(const Convex *box, Vec3 direction, Face *face) {
     const Vec3 local = convex_unturn(box, direction), size = vec_abs(local);
-    const int axis = size.x >= max_f(size.y, size.z) ? 0 : 1 + (size.z > size.y), next = (axis + 1) % 3,
-              last = (axis + 2) % 3;
+    const int axis = vec_greatest_axis(size), next = (axis + 1) % 3, last = (axis + 2) % 3;
     const float sign = sign_f(local.raw[axis]);
     face->normal = vec_scale(box->turned ? box->axes.column[axis] : vec_axis(axis), sign);
     const Vec3 centre = vec_madd(box->position, face->normal, box->half_extents.raw[axis]);

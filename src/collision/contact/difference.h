@@ -60,12 +60,6 @@ typedef struct {
 // touch or overlap. Stops, with no witness, at the first plane whose gap is over `enough`.
 bool cn_gjk(const Difference *difference, Simplex *simplex, float enough, Separation *separation);
 
-// The point of a's core that the weights stand for.
-Vec3 cn_simplex_witness(const Difference *difference, const Simplex *simplex);
-
-// Keeps the vertices of a triangle that are needed for its point nearest the origin, and weighs them.
-void cn_simplex_reduce(Simplex *simplex);
-
 // ---- Overlapping
 
 // A triangle of the difference's vertices, facing away from a point inside it.

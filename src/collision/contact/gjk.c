@@ -92,6 +92,7 @@ static Point nearest_of_tetrahedron(Simplex *simplex) {
     return simplex->count == 4 ? (Point){0, 0, 0} : nearest;
 }
 
+// Also keeps only the vertices that the nearest point needs, and weighs them.
 static Point way_to_origin(Simplex *simplex) {
     const Vertex *v = simplex->vertices;
     switch (simplex->count) {
@@ -102,9 +103,8 @@ static Point way_to_origin(Simplex *simplex) {
     }
 }
 
-void cn_simplex_reduce(Simplex *simplex) { (void)way_to_origin(simplex); }
-
-Vec3 cn_simplex_witness(const Difference *difference, const Simplex *simplex) {
+// The point of a's core that the weights stand for.
+static Vec3 witness_of(const Difference *difference, const Simplex *simplex) {
     Vec3 witness = vec_zero();
     for (uint32_t i = 0; i < simplex->count; i++)
         witness =
@@ -114,8 +114,8 @@ Vec3 cn_simplex_witness(const Difference *difference, const Simplex *simplex) {
 
 Vec3 cn_triangle_witness(const Difference *difference, const Vertex corners[3]) {
     Simplex simplex = {3, {corners[0], corners[1], corners[2]}, {0}};
-    cn_simplex_reduce(&simplex);
-    return cn_simplex_witness(difference, &simplex);
+    (void)way_to_origin(&simplex);
+    return witness_of(difference, &simplex);
 }
 
 // ---- The search
@@ -153,7 +153,7 @@ bool cn_gjk(const Difference *difference, Simplex *simplex, float enough, Separa
         simplex->count = min_u32(simplex->count, 3);
         return false;
     }
-    if (simplex->count == 4) simplex->count = 3, cn_simplex_reduce(simplex);
-    separation->witness = cn_simplex_witness(difference, simplex);
+    if (simplex->count == 4) simplex->count = 3, (void)way_to_origin(simplex);
+    separation->witness = witness_of(difference, simplex);
     return separation->has_witness = true;
 }

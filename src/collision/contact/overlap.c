@@ -49,8 +49,7 @@ bool cn_shape_overlaps_box(const cairn_shape *shape, const Pose *pose, Vec3 half
         return touches(&a, &b);
     }
     MeshOverlap overlap = {&encounter, &b, false};
-    const Bounds bounds =
-        bounds_at(point_add((Point){0, 0, 0}, within.position), cn_shape_bounds(&box, within.rotation));
+    const Bounds bounds = bounds_at(precise(within.position), cn_shape_bounds(&box, within.rotation));
     walk_box(shape->mesh.nodes, 0, bounds, misses_leaf, &overlap);
     return overlap.found;
 }

@@ -81,10 +81,9 @@ bool cn_separate(const Encounter *encounter, const Difference *difference, Colli
     recall(difference, cache, separation->support, &simplex);
     const float shallow =
         max_f(SHALLOW_SHARE * min_f(a->inner_radius, b->inner_radius), CLEAR_SLOPS * encounter->slop);
-    const bool found =
-        known && separation->gap > -4 * shallow
-            ? descend(encounter, difference, enough, &simplex, separation) && separation->gap > -shallow
-            : false;
+    const bool found = known && separation->gap > -4 * shallow &&
+                       descend(encounter, difference, enough, &simplex, separation) &&
+                       separation->gap > -shallow;
     if (!found && !lifted_gjk(encounter, difference, vec_zero(), enough, &simplex, separation))
         penetrate(encounter, difference, &simplex, separation);
     remember(cache, separation->normal, &simplex);

@@ -180,8 +180,7 @@ void cn_collide_mesh_convex(const Encounter *encounter, Collision *result) {
     cn_place_b(encounter, &contact.b);
     const Bounds swept =
         bounds_swept(cn_shape_bounds(encounter->shape_b, encounter->rotation), encounter->travel);
-    contact.reach =
-        bounds_at(point_add((Point){0, 0, 0}, encounter->offset), bounds_grown(swept, encounter->margin));
+    contact.reach = bounds_at(precise(encounter->offset), bounds_grown(swept, encounter->margin));
     walk_box(contact.mesh->nodes, 0, contact.reach, meet_leaf, &contact);
     cn_merge_finish(&contact.merger, encounter->slop, result);
     result->clearance = 0;

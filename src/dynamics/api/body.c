@@ -243,7 +243,7 @@ static void move_collider(State *state, uint32_t collider, Place place, const Po
         const uint32_t proxy = state->sleeping.proxies.items[collider];
         cn_tree_move(&state->awake.tree, proxy, state->awake.boxes.items[proxy] = box);
     } else {
-        cn_tree_move(place & PLACE_STATIC ? &state->catalog.tree : &state->sleeping.tree, collider, box);
+        cn_tree_move(resting_tree(state, place), collider, box);
     }
     cn_disturb_collider(state, collider);
 }

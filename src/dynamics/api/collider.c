@@ -51,11 +51,6 @@ bool cn_check_collider_def(cairn_error *error, const cairn_collider_def *def, bo
 
 // ---- Adding and removing
 
-// Of a body that is not awake.
-static Tree *resting_tree(State *state, Place place) {
-    return place & PLACE_STATIC ? &state->catalog.tree : &state->sleeping.tree;
-}
-
 bool cn_reserve_collider(cairn_world *world, Place place) {
     State *state = &world->state;
     Catalog *catalog = &state->catalog;
