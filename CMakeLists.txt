@@ -16,7 +16,7 @@ add_library(cairn::cairn ALIAS cairn)
 target_include_directories(cairn PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 
-foreach(folder core broadphase collision collision/contact dynamics io)
+foreach(folder core broadphase collision/shapes collision/contact collision/query collision/decompose dynamics io)
   add_subdirectory(src/${folder})
 endforeach()
 if(CAIRN_BUILD_PROGRAM)

@@ -3,7 +3,6 @@
 
 #include "engine.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -55,17 +54,7 @@ static cairn_shape *make_shape(const ShapeDesc *shape, cairn_error *error) {
         mesh.indices = (const uint32_t *)shape->indices;
         mesh.triangle_count = (uint32_t)shape->triangle_count;
         return cairn_shape_mesh(&mesh, NULL, error);
-    default: { // Cairn has no round cylinder, so this is a prism
-        enum { SIDES = 64 };
-        cairn_vec3 corners[2 * SIDES];
-        for (int i = 0; i < 2 * SIDES; i++) {
-            const float angle = 6.28318531f * (float)(i % SIDES) / SIDES;
-            corners[i] = (cairn_vec3){shape->radius * cosf(angle),
-                                      i < SIDES ? shape->half_height : -shape->half_height,
-                                      shape->radius * sinf(angle)};
-        }
-        return cairn_shape_hull(corners, 2 * SIDES, NULL, error);
-    }
+    default: return cairn_shape_cylinder(shape->radius, shape->half_height, NULL, error);
     }
 }
 
@@ -88,6 +77,7 @@ int engine_add_body(const BodyDesc *body) {
     def.velocity = vector(body->velocity);
     def.angular_velocity = vector(body->spin);
     def.density = body->density;
+    def.fast = body->fast;
     def.material.friction = body->friction;
     def.material.restitution = body->restitution;
     bodies = with_room(bodies, body_count, sizeof *bodies);
@@ -128,7 +118,7 @@ BodyState engine_state(int body) {
 }
 
 float engine_cast_ray(Point from, Vec reach) {
-    cairn_ray_hit hit;
+    cairn_hit hit;
     require(cairn_world_cast_ray(world, point(from), vector(reach), NULL, &hit) == CAIRN_OK, NULL);
     return hit.fraction;
 }

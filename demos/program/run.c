@@ -122,7 +122,7 @@ static void check_passages(Run *run) {
         const cairn_point from = watched->centre,
                           to = watched->centre = cairn_body_centre_of_mass(run->stage.world, watched->body);
         const cairn_vec3 path = {(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
-        cairn_ray_hit hit;
+        cairn_hit hit;
         if (path.x == 0 && path.y == 0 && path.z == 0) continue;
         cairn_world_cast_ray(run->stage.world, from, path, &level_only, &hit);
         watched->passed_through |= hit.found;

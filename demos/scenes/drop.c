@@ -64,7 +64,7 @@ static bool has_floor_around(const Dropper *dropper, cairn_point spot) {
         const int x = i % 3 - 1, z = i / 3 - 1;
         const cairn_point from = {spot.x + (double)reach * x, spot.y + (double)reach / 2,
                                   spot.z + (double)reach * z};
-        cairn_ray_hit hit;
+        cairn_hit hit;
         cairn_world_cast_ray(dropper->stage->world, from, (cairn_vec3){0, -reach, 0}, &dropper->level_only,
                              &hit);
         if (!hit.found) return false;
@@ -75,10 +75,10 @@ static bool has_floor_around(const Dropper *dropper, cairn_point spot) {
 static bool is_free(const Dropper *dropper, cairn_point centre, float half_height,
                     const cairn_query_filter *filter) {
     const cairn_vec3 half = {1.3f * dropper->size, half_height, 1.3f * dropper->size};
-    uint32_t count;
-    cairn_world_overlap_box(dropper->stage->world, (cairn_pose){centre, {0, 0, 0, 1}}, half, filter, NULL, 0,
-                            &count);
-    return count == 0;
+    const cairn_query box = cairn_query_box((cairn_pose){centre, {0, 0, 0, 1}}, half);
+    bool taken;
+    cairn_world_find_any(dropper->stage->world, &box, filter, &taken);
+    return !taken;
 }
 
 // After many failures it takes any floor, and ever greater heights.

@@ -48,6 +48,7 @@ typedef struct cairn_body_def {
     float gravity_scale;         /* 1 */
     uint32_t locked_axes;        /* CAIRN_LOCK_ bits; none */
     bool can_sleep;              /* true */
+    bool fast;                   /* see cairn_body_set_fast; false */
     uint64_t user;
     /* The short way to one collider at the origin, made if `shape` is not null: see cairn_collider_def. */
     cairn_shape *shape;
@@ -55,6 +56,7 @@ typedef struct cairn_body_def {
     cairn_material material;
     cairn_filter filter;
     bool report_contacts;
+    bool sensor;
 } cairn_body_def;
 
 cairn_body_def cairn_body_defaults(void);
@@ -127,6 +129,11 @@ cairn_status cairn_body_set_gravity_scale(cairn_world *world, cairn_body body, f
 float cairn_body_gravity_scale(const cairn_world *world, cairn_body body);
 cairn_status cairn_body_set_locked_axes(cairn_world *world, cairn_body body, uint32_t axes);
 uint32_t cairn_body_locked_axes(const cairn_world *world, cairn_body body);
+
+/* No dynamic body passes through a static or kinematic one, however it moves or turns. Between two dynamic
+ * bodies that holds if either is fast; otherwise only their straight flight is followed, which costs less. */
+cairn_status cairn_body_set_fast(cairn_world *world, cairn_body body, bool fast);
+bool cairn_body_is_fast(const cairn_world *world, cairn_body body);
 
 /* Bodies that touch or are joined form an island, which sleeps once all of it has rested for half a
  * second. A body that cannot sleep keeps its island awake. A static body is never awake. */

@@ -4,8 +4,12 @@
 
 #include "body.h"
 #include "collider.h"
+#include "compound.h"
+#include "contact.h"
 #include "events.h"
+#include "heightfield.h"
 #include "joint.h"
+#include "mesh.h"
 #include "query.h"
 #include "shape.h"
 #include "types.h"

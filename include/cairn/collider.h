@@ -9,17 +9,6 @@
 extern "C" {
 #endif
 
-/* Where two materials meet, friction is the geometric mean of the two, and restitution and rolling
- * resistance are the larger. */
-typedef struct cairn_material {
-    float friction;    /* Coulomb's coefficient, 0 to 1000; 0.5 */
-    float restitution; /* 0 to 1; 0. Impacts slower than 1 m/s do not bounce. */
-    /* 0 to 1000; 0. Rolling and spinning meet a torque of up to this times the load times the radius of
-     * the sphere or capsule (the larger, if both are round). About 0.01 is a tyre on a road. */
-    float rolling_resistance;
-    uint32_t user_id; /* the game's own, reported by queries; 0 */
-} cairn_material;
-
 /* Two colliders meet if each one's category shares a bit with the other's mask. */
 typedef struct cairn_filter {
     uint64_t category; /* 1 */
@@ -34,13 +23,15 @@ typedef struct cairn_collider_def {
     cairn_material material;
     cairn_filter filter;
     bool report_contacts; /* whether its contacts give events; false */
+    bool sensor;          /* it pushes nothing and weighs nothing, but can report contacts; false */
     uint64_t user;
 } cairn_collider_def;
 
 cairn_collider_def cairn_collider_defaults(void);
 
 /* Adds a collider, which takes its own reference to the shape, and updates the body's mass. The body's
- * points keep their velocities. A dynamic body cannot take a mesh. Returns the null handle on failure. */
+ * points keep their velocities. A dynamic body cannot take a plane or a heightfield. Returns the null handle
+ * on failure. */
 cairn_collider cairn_collider_create(cairn_world *world, cairn_body body, const cairn_collider_def *def,
                                      cairn_error *error);
 
@@ -55,6 +46,11 @@ cairn_body cairn_collider_body(const cairn_world *world, cairn_collider collider
 /* Borrowed: it lasts as long as the collider, unless the caller retains it. */
 cairn_shape *cairn_collider_shape(const cairn_world *world, cairn_collider collider);
 
+/* Swaps the shape and updates the body's mass. Between two heightfields on one grid, only the bodies over the
+ * cells that differ are woken. */
+cairn_status cairn_collider_set_shape(cairn_world *world, cairn_collider collider, cairn_shape *shape);
+
+bool cairn_collider_is_sensor(const cairn_world *world, cairn_collider collider);
 cairn_transform cairn_collider_transform(const cairn_world *world, cairn_collider collider);
 float cairn_collider_density(const cairn_world *world, cairn_collider collider);
 
@@ -68,7 +64,8 @@ cairn_material cairn_collider_material(const cairn_world *world, cairn_collider 
 cairn_status cairn_collider_set_filter(cairn_world *world, cairn_collider collider, cairn_filter filter);
 cairn_filter cairn_collider_filter(const cairn_world *world, cairn_collider collider);
 
-/* A contact that has reported its beginning still reports its end. */
+/* A contact that has reported its beginning still reports its end. A kinematic body reports its contacts with
+ * static and kinematic ones too, though nothing gives way. */
 cairn_status cairn_collider_set_report_contacts(cairn_world *world, cairn_collider collider, bool report);
 bool cairn_collider_report_contacts(const cairn_world *world, cairn_collider collider);
 

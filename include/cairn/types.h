@@ -54,6 +54,17 @@ typedef struct cairn_mass {
     cairn_inertia inertia; /* about the centre */
 } cairn_mass;
 
+/* Where two materials meet, friction is the geometric mean of the two, and restitution and rolling
+ * resistance are the larger. */
+typedef struct cairn_material {
+    float friction;    /* Coulomb's coefficient, 0 to 1000; 0.5 */
+    float restitution; /* 0 to 1; 0. Impacts slower than 1 m/s do not bounce. */
+    /* 0 to 1000; 0. Rolling and spinning meet a torque of up to this times the load times the radius of
+     * the round shape (the larger, if both are round). About 0.01 is a tyre on a road. */
+    float rolling_resistance;
+    uint32_t user_id; /* the game's own, reported by queries; 0 */
+} cairn_material;
+
 /* Handles. Zero is the null handle. One that outlives its object, or comes from a world with another
  * id, is always detected. The same calls on a world with the same id give the same handles. */
 typedef struct cairn_body {

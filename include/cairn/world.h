@@ -52,6 +52,7 @@ typedef struct cairn_profile {
     uint32_t closed_form_calls; /* the narrow phase's calls, by algorithm */
     uint32_t gjk_calls;
     uint32_t xenocollide_calls;
+    uint32_t epa_calls;
 } cairn_profile;
 
 /* What a world holds now. */

@@ -116,7 +116,7 @@ static void split(BuildItem *all, Run whole, uint32_t depth, Run *lower, Run *up
     }
 }
 
-// Splits the most numerous run until there are four, or all are leaves.
+// Splits the most numerous run until there are four. Smaller leaves cost the node nothing.
 static uint32_t split_into_children(const Builder *builder, Run whole, uint32_t depth, Run runs[FAN_OUT]) {
     uint32_t count = 0;
     if (builder->leaf_size == 1 && whole.count <= FAN_OUT) {
@@ -128,7 +128,7 @@ static uint32_t split_into_children(const Builder *builder, Run whole, uint32_t 
         uint32_t largest = 0;
         for (uint32_t i = 1; i < count; i++)
             if (runs[i].count > runs[largest].count) largest = i;
-        if (runs[largest].count <= builder->leaf_size) break;
+        if (runs[largest].count == 1) break;
         split(builder->items, runs[largest], depth, &runs[largest], &runs[count]);
     }
     return count;
@@ -143,7 +143,7 @@ static uint32_t build_node(Builder *builder, Run whole, uint32_t place, uint32_t
     for (uint32_t i = 0; i < node->count; i++) {
         node_set_bounds(node, i, bounds_of(runs[i].box));
         node->children[i] = runs[i].count <= builder->leaf_size
-                                ? LEAF | (runs[i].first * FAN_OUT + runs[i].count - 1)
+                                ? LEAF | (runs[i].first * LEAF_SIZES + runs[i].count)
                                 : build_node(builder, runs[i], index * FAN_OUT + i, depth + 1);
     }
     return index;

@@ -23,6 +23,13 @@ typedef struct {
     uint32_t next_free;
 } Node;
 
+// The same in half the bytes, for a tree that never changes. Its boxes are rounded outward to a grid, and an
+// unused child is a leaf of no items.
+typedef struct {
+    uint16_t sides[2][3][FAN_OUT];
+    uint32_t children[FAN_OUT];
+} PackedNode;
+
 static inline Bounds node_child_bounds(const Node *node, uint32_t child) {
     return (Bounds){vec(node->sides[0][0][child], node->sides[0][1][child], node->sides[0][2][child]),
                     vec(node->sides[1][0][child], node->sides[1][1][child], node->sides[1][2][child])};
@@ -51,7 +58,8 @@ static inline float bounds_cost(Bounds bounds) {
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-// What a search calls for each leaf. The first returns whether to go on, and the second the ray's new limit.
+// What a search calls for each leaf. The first returns whether to go on, and the second the beam's new limit,
+// which ends the search if it is negative.
 typedef bool LeafVisitor(void *context, uint32_t leaf);
 typedef float RayVisitor(void *context, uint32_t leaf, float limit);
 

@@ -34,10 +34,9 @@ static inline Bounds tree_bounds(const Tree *tree, uint32_t id) {
     return node_child_bounds(&tree->nodes.items[place / FAN_OUT], place % FAN_OUT);
 }
 
-// As walk_box and walk_ray; a leaf is an id.
+// As walk_box and walk_beam; a leaf is an id.
 void cn_tree_query(const Tree *tree, Bounds bounds, LeafVisitor *visit, void *context);
-float cn_tree_cast_ray(const Tree *tree, Point origin, Vec3 reach, float limit, RayVisitor *visit,
-                       void *context);
+float cn_tree_cast(const Tree *tree, const Beam *beam, float limit, RayVisitor *visit, void *context);
 
 // Takes the moved boxes from `set`, whose numbers are the tree's ids, and refits the nodes above them.
 void cn_tree_refit(Tree *tree, const BoxSet *set);

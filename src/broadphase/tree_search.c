@@ -1,18 +1,16 @@
 // Searching a tree: for one box, for a ray, and for all the pairs of a set of boxes.
 #include "broadphase/tree.h"
 #include "broadphase/walk.h"
-#include "core/precise.h"
 
 enum { BATCH = 256, BOXES_A_CHUNK = 128 };
 
 void cn_tree_query(const Tree *tree, Bounds bounds, LeafVisitor *visit, void *context) {
-    if (tree->count) walk_box(tree->nodes.items, tree->root, bounds, visit, context);
+    if (tree->count) walk_box(plain_nodes(tree->nodes.items), tree->root, bounds, visit, context);
 }
 
-float cn_tree_cast_ray(const Tree *tree, Point origin, Vec3 reach, float limit, RayVisitor *visit,
-                       void *context) {
-    if (tree->count == 0) return limit;
-    return walk_ray(tree->nodes.items, tree->root, precise_round(origin), reach, limit, visit, context);
+float cn_tree_cast(const Tree *tree, const Beam *beam, float limit, RayVisitor *visit, void *context) {
+    return tree->count ? walk_beam(plain_nodes(tree->nodes.items), tree->root, beam, limit, visit, context)
+                       : limit;
 }
 
 typedef struct {
@@ -50,8 +48,8 @@ static void search_boxes(void *context, uint32_t begin, uint32_t end, uint32_t w
     finder.count = 0;
     for (finder.box = begin; finder.box < end; finder.box++)
         if (search->set->moved[finder.box])
-            walk_box(search->tree->nodes.items, search->tree->root, search->set->boxes[finder.box],
-                     note_overlap, &finder);
+            walk_box(plain_nodes(search->tree->nodes.items), search->tree->root,
+                     search->set->boxes[finder.box], note_overlap, &finder);
     if (finder.count) search->report(search->context, finder.pairs, finder.count);
 }
 

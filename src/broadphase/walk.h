@@ -8,22 +8,40 @@
 enum { WALK_STACK = (FAN_OUT - 1) * MAX_DEPTH + FAN_OUT };
 _Static_assert(LANE_WIDTH == FAN_OUT, "a node's children fill the lanes");
 
+// An array of either kind of node. `packed` is a constant wherever a walk is inlined.
+typedef struct {
+    const void *items;
+    bool packed;
+} Nodes;
+
+static inline Nodes plain_nodes(const Node *nodes) { return (Nodes){nodes, false}; }
+static inline Nodes packed_nodes(const PackedNode *nodes) { return (Nodes){nodes, true}; }
+
+FORCE_INLINE Lane sides_of(Nodes nodes, uint32_t node, int side, int axis) {
+    return nodes.packed ? load_shorts(((const PackedNode *)nodes.items)[node].sides[side][axis])
+                        : load_lanes(((const Node *)nodes.items)[node].sides[side][axis]);
+}
+
+FORCE_INLINE uint32_t child_of(Nodes nodes, uint32_t node, uint32_t child) {
+    return nodes.packed ? ((const PackedNode *)nodes.items)[node].children[child]
+                        : ((const Node *)nodes.items)[node].children[child];
+}
+
 // ---- Boxes
 
 // Visits every leaf whose box overlaps the finite `bounds`, until the visitor returns false.
-FORCE_INLINE void walk_box(const Node *nodes, uint32_t root, Bounds bounds, LeafVisitor *visit,
-                           void *context) {
+FORCE_INLINE void walk_box(Nodes nodes, uint32_t root, Bounds bounds, LeafVisitor *visit, void *context) {
     uint32_t stack[WALK_STACK], height = 0;
     for (stack[height++] = root; height;) {
-        const Node *node = &nodes[stack[--height]];
+        const uint32_t node = stack[--height];
         Mask overlap[3];
         UNROLL for (int axis = 0; axis < 3; axis++) {
-            overlap[axis] = both(less_equal(load_lanes(node->sides[0][axis]), splat(bounds.max.raw[axis])),
-                                 less_equal(splat(bounds.min.raw[axis]), load_lanes(node->sides[1][axis])));
+            overlap[axis] = both(less_equal(sides_of(nodes, node, 0, axis), splat(bounds.max.raw[axis])),
+                                 less_equal(splat(bounds.min.raw[axis]), sides_of(nodes, node, 1, axis)));
         }
         for (uint32_t hits = mask_bits(both(both(overlap[0], overlap[1]), overlap[2])); hits;
              hits &= hits - 1) {
-            const uint32_t child = node->children[lowest_bit(hits)];
+            const uint32_t child = child_of(nodes, node, lowest_bit(hits));
             if (!(child & LEAF))
                 stack[height++] = child;
             else if (!visit(context, child & ~LEAF))
@@ -32,34 +50,37 @@ FORCE_INLINE void walk_box(const Node *nodes, uint32_t root, Bounds bounds, Leaf
     }
 }
 
-// ---- Rays
+// ---- Beams
 
-// A ray made ready for slab tests. It is a little thick, so that rounding never loses it a box.
+// A beam made ready for slab tests. It is a little thicker than asked, so that rounding never loses it a box.
 typedef struct {
     Lane entry_origin[3], exit_origin[3], inverse[3];
     int entry_side[3];
 } SlabRay;
 
-static inline SlabRay slab_ray(Vec3 origin, Vec3 reach) {
-    const float thickness = 8 * FLT_EPSILON * vec_greatest(vec_add(vec_abs(origin), vec_abs(reach))) + 1e-9f;
+FORCE_INLINE SlabRay slab_ray(const Beam *beam) {
+    const float rounding =
+        8 * FLT_EPSILON *
+            vec_greatest(vec_add(vec_add(vec_abs(beam->origin), vec_abs(beam->reach)), beam->half)) +
+        1e-9f;
     SlabRay ray;
     UNROLL for (int axis = 0; axis < 3; axis++) {
-        const float sign = sign_f(reach.raw[axis]);
+        const float sign = sign_f(beam->reach.raw[axis]), thickness = beam->half.raw[axis] + rounding;
         ray.entry_side[axis] = sign < 0;
-        ray.entry_origin[axis] = splat(origin.raw[axis] + sign * thickness);
-        ray.exit_origin[axis] = splat(origin.raw[axis] - sign * thickness);
-        ray.inverse[axis] = splat(sign / max_f(fabsf(reach.raw[axis]), 1e-20f));
+        ray.entry_origin[axis] = splat(beam->origin.raw[axis] + sign * thickness);
+        ray.exit_origin[axis] = splat(beam->origin.raw[axis] - sign * thickness);
+        ray.inverse[axis] = splat(sign / max_f(fabsf(beam->reach.raw[axis]), 1e-20f));
     }
     return ray;
 }
 
 // Returns the children that the ray meets before `limit`, and writes where it enters each.
-FORCE_INLINE uint32_t node_meets_ray(const Node *node, const SlabRay *ray, float limit,
+FORCE_INLINE uint32_t node_meets_ray(Nodes nodes, uint32_t node, const SlabRay *ray, float limit,
                                      float entries[FAN_OUT]) {
     Lane entry = zero(), exit = splat(limit);
     UNROLL for (int axis = 0; axis < 3; axis++) {
-        const Lane front = load_lanes(node->sides[ray->entry_side[axis]][axis]);
-        const Lane back = load_lanes(node->sides[1 - ray->entry_side[axis]][axis]);
+        const Lane front = sides_of(nodes, node, ray->entry_side[axis], axis);
+        const Lane back = sides_of(nodes, node, 1 - ray->entry_side[axis], axis);
         entry = most(entry, mul(sub(front, ray->entry_origin[axis]), ray->inverse[axis]));
         exit = least(exit, mul(sub(back, ray->exit_origin[axis]), ray->inverse[axis]));
     }
@@ -67,11 +88,11 @@ FORCE_INLINE uint32_t node_meets_ray(const Node *node, const SlabRay *ray, float
     return mask_bits(less_equal(entry, exit));
 }
 
-// Visits at least every leaf whose box the segment from `origin` to `origin + limit * reach` touches, the
-// nearer first as a rule. Returns the last limit.
-FORCE_INLINE float walk_ray(const Node *nodes, uint32_t root, Vec3 origin, Vec3 reach, float limit,
-                            RayVisitor *visit, void *context) {
-    const SlabRay ray = slab_ray(origin, reach);
+// Visits at least every leaf whose box the beam touches within the share `limit` of its reach, the nearer
+// first as a rule. Returns the last limit.
+FORCE_INLINE float walk_beam(Nodes nodes, uint32_t root, const Beam *beam, float limit, RayVisitor *visit,
+                             void *context) {
+    const SlabRay ray = slab_ray(beam);
     struct {
         uint32_t child;
         float entry;
@@ -86,11 +107,11 @@ FORCE_INLINE float walk_ray(const Node *nodes, uint32_t root, Vec3 origin, Vec3 
         }
         float entries[FAN_OUT];
         const uint32_t bottom = height;
-        for (uint32_t hits = node_meets_ray(&nodes[child], &ray, limit, entries); hits; hits &= hits - 1) {
+        for (uint32_t hits = node_meets_ray(nodes, child, &ray, limit, entries); hits; hits &= hits - 1) {
             const uint32_t hit = lowest_bit(hits);
             uint32_t at = height++;
             for (; at > bottom && stack[at - 1].entry < entries[hit]; at--) stack[at] = stack[at - 1];
-            stack[at].child = nodes[child].children[hit], stack[at].entry = entries[hit];
+            stack[at].child = child_of(nodes, child, hit), stack[at].entry = entries[hit];
         }
     }
     return limit;

@@ -42,6 +42,33 @@ static inline bool bounds_contain(const Bounds *outer, const Bounds *inner) {
            inner->max.x <= outer->max.x && inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
 }
 
+// The box around one that is turned and then moved.
+static inline Bounds bounds_transformed(Bounds b, Transform t) {
+    const Mat3 axes = mat_of_quat(t.rotation);
+    return bounds_around(vec_add(mat_apply(&axes, bounds_centre(b)), t.position),
+                         mat_apply_extents(&axes, bounds_half(b)));
+}
+
+// Any factor may be negative.
+static inline Bounds bounds_scaled(Bounds b, Vec3 scale) {
+    const Vec3 p = vec_mul(b.min, scale), q = vec_mul(b.max, scale);
+    return (Bounds){vec_min(p, q), vec_max(p, q)};
+}
+
+// A box that moves by `reach`. With no size it is a ray, and with no reach a plain box.
+typedef struct {
+    Vec3 origin, half, reach;
+} Beam;
+
+static inline Beam beam_of_bounds(Bounds b) { return (Beam){bounds_centre(b), bounds_half(b), vec_zero()}; }
+
+// All that it covers, grown by more than its rounding.
+static inline Bounds beam_bounds(const Beam *beam) {
+    const Vec3 size = vec_add(vec_add(vec_abs(beam->origin), vec_abs(beam->reach)), beam->half);
+    return bounds_swept(bounds_around(beam->origin, vec_madd(beam->half, size, 4 * FLT_EPSILON)),
+                        beam->reach);
+}
+
 // A box given about `origin`, in the world. It grows by more than the rounding, which matters far out.
 static inline Bounds bounds_at(Point origin, Bounds local) {
     const Vec3 at = vec((float)origin.x, (float)origin.y, (float)origin.z);

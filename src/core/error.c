@@ -93,3 +93,27 @@ bool cn_check_rotation(cairn_error *error, const char *field, cairn_quat *value)
             (cairn_quat){(float)(x / length), (float)(y / length), (float)(z / length), (float)(w / length)};
     return true;
 }
+
+// The names of the parts are put together only for a value that has failed.
+bool cn_check_pose(cairn_error *error, const char *field, cairn_pose *value) {
+    if (cn_check_point(NULL, "", value->position) && cn_check_rotation(NULL, "", &value->rotation))
+        return true;
+    char position[64], rotation[64];
+    (void)snprintf(position, sizeof position, "%s.position", field);
+    (void)snprintf(rotation, sizeof rotation, "%s.rotation", field);
+    return cn_check_point(error, position, value->position) &&
+           cn_check_rotation(error, rotation, &value->rotation);
+}
+
+bool cn_check_material(cairn_error *error, const char *field, cairn_material value) {
+    static const char *const parts[] = {"friction", "restitution", "rolling_resistance"};
+    const float values[] = {value.friction, value.restitution, value.rolling_resistance},
+                limits[] = {1000, 1, 1000};
+    for (int i = 0; i < 3; i++) {
+        if (values[i] >= 0 && values[i] <= limits[i]) continue;
+        char name[64];
+        (void)snprintf(name, sizeof name, "%s.%s", field, parts[i]);
+        return cn_check_range(error, name, (double)values[i], 0, (double)limits[i]);
+    }
+    return true;
+}

@@ -25,6 +25,8 @@ bool cn_check_cookie(cairn_error *error, const char *defaults_function, uint32_t
 bool cn_check_range(cairn_error *error, const char *field, double value, double low, double high);
 bool cn_check_vector(cairn_error *error, const char *field, cairn_vec3 value, double low, double high);
 bool cn_check_point(cairn_error *error, const char *field, cairn_point value);
+bool cn_check_pose(cairn_error *error, const char *field, cairn_pose *value); // normalises it, as below
+bool cn_check_material(cairn_error *error, const char *field, cairn_material value);
 bool cn_check_allocator(cairn_error *error, const cairn_allocator *allocator); // null passes
 
 static inline bool cn_check_not_null(cairn_error *error, const char *field, const void *pointer) {

@@ -7,6 +7,7 @@
 // Each backend in lanes/ defines:
 //   Lane, Mask                    LANE_WIDTH floats; LANE_WIDTH truths
 //   splat, load_lanes, store_lanes   one float to all lanes; to and from memory of any alignment
+//   load_shorts                   from 16-bit integers; only the backends of 4 lanes need it
 //   add, sub, mul, divide, root, negate, magnitude
 //   least(a, b), most(a, b)       a < b ? a : b and a > b ? a : b, so b for NaN and for equal zeros
 //   less, less_equal, equal       comparisons, false for NaN

@@ -77,6 +77,11 @@ static inline bool vec_is_finite(Vec3 v) { return isfinite(v.x) && isfinite(v.y)
 // `v` is not zero.
 static inline Vec3 vec_unit(Vec3 v) { return vec_scale(v, 1 / vec_length(v)); }
 
+static inline Vec3 vec_reciprocal(Vec3 v) { return vec(1 / v.x, 1 / v.y, 1 / v.z); }
+
+// The part of `v` that is square to the unit vector `n`.
+static inline Vec3 vec_across(Vec3 v, Vec3 n) { return vec_madd(v, n, -vec_dot(v, n)); }
+
 // Some unit vector square to the unit vector `n`. Some component of n is at least 1/sqrt(3).
 static inline Vec3 vec_perpendicular(Vec3 n) {
     return vec_unit(fabsf(n.x) > 0.57f ? vec(n.y, -n.x, 0) : vec(0, n.z, -n.y));
@@ -116,6 +121,24 @@ static inline Vec3 quat_rotate(Quat q, Vec3 v) {
 
 static inline Vec3 quat_unrotate(Quat q, Vec3 v) { return quat_rotate(quat_conjugate(q), v); }
 
+// The rotation about `turn` by its length: a series for a small part of the angle, doubled back up.
+static inline Quat quat_of_turn(Vec3 turn) {
+    int doublings = 0;
+    for (; vec_length_squared(turn) > 0.04f && doublings < 64; doublings++) turn = vec_scale(turn, 0.5f);
+    const float square = vec_length_squared(turn);
+    Quat q = quat_unit(quat_of(vec_scale(turn, 0.5f + square * (1.0f / 24 + square / 240)), 1));
+    while (doublings--) q = quat_unit(quat_mul(q, q));
+    return q;
+}
+
+// The reverse, the short way round.
+static inline Vec3 quat_turn(Quat q) {
+    q = quat_scale(q, sign_f(q.w));
+    for (int halvings = 0; halvings < 4; halvings++) q = quat_unit(quat_of(quat_vector(q), q.w + 1));
+    const float square = vec_length_squared(quat_vector(q));
+    return vec_scale(quat_vector(q), 32 * (1 + square * (1.0f / 6 + 0.075f * square)));
+}
+
 // ---- Matrices
 
 static inline Mat3 mat_of_quat(Quat q) {
@@ -154,6 +177,10 @@ static inline Sym3 sym_scale(Sym3 m, float s) {
 
 static inline Vec3 transform_apply(Transform t, Vec3 p) {
     return vec_add(t.position, quat_rotate(t.rotation, p));
+}
+
+static inline Transform transform_compose(Transform outer, Transform inner) {
+    return (Transform){transform_apply(outer, inner.position), quat_mul(outer.rotation, inner.rotation)};
 }
 
 static inline Pose pose_identity(void) { return (Pose){{0, 0, 0}, quat_identity()}; }

@@ -21,4 +21,12 @@ static inline Point precise_area(Point a, Point b, Point c) {
     return precise_cross(precise_sub(b, a), precise_sub(c, a));
 }
 
+// By a quaternion that is only as near unit length as floats allow.
+static inline Point precise_rotate(Quat q, Point v) {
+    const Point u = precise(quat_vector(q));
+    const double w = (double)q.w;
+    const Point t = precise_scale(precise_cross(u, v), 2 / (precise_dot(u, u) + w * w));
+    return precise_add(precise_add(v, precise_scale(t, w)), precise_cross(u, t));
+}
+
 #endif

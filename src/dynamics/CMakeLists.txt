@@ -1,7 +1,7 @@
 cairn_add_objects(
   dynamics
-  api/body.c api/body_motion.c api/calls.c api/collider.c api/inspect.c api/joint.c api/query.c api/stepping.c
-  api/world.c bounds.c contacts.c events.c graph.c islands.c mass.c pairs.c sleep.c state.c step.c sweep.c wake.c
+  api/body.c api/body_motion.c api/calls.c api/collider.c api/contact.c api/inspect.c api/joint.c api/query.c api/stepping.c
+  api/world.c bounds.c contacts.c events.c graph.c islands.c mass.c pairs.c sleep.c state.c step.c sweep.c turning.c wake.c
   joints/describe.c solver/bodies.c solver/schedule.c solver/solve.c solver/variants.c)
 
 # The same kernels, compiled once for each width and instruction set.

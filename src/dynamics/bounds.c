@@ -28,7 +28,7 @@ static float fit_box(const Job *job, uint32_t index, const Mover *mover, const M
     const uint32_t proxy = job->state->sleeping.proxies.items[index];
     Bounds *box = &job->state->awake.boxes.items[proxy];
     const Bounds near =
-        bounds_grown(cn_tight_bounds(collider, &mover->pose), margin_for(slop_for(shape), job->least_margin));
+        bounds_grown(cn_tight_bounds(collider, &mover->pose), margin_for(shape->slop, job->least_margin));
     const Bounds needed = bounds_grown(bounds_swept(near, motion->travel), motion->swing);
     const float padding = min_f(PADDING_SHARE * (shape->core_reach + shape->radius), GREATEST_PADDING);
     const Bounds fat =
@@ -57,7 +57,8 @@ static void move_mover(const Job *job, Mover *mover, Motion *motion) {
         time_rest(mover, speed + spin * mover->reach, moved, job->dt);
     }
     motion->travel = vec_scale(mover->velocity, job->dt);
-    motion->swing = min_f(spin * job->dt, 2) * mover->core_reach;
+    motion->turn = spin * job->dt;
+    motion->swing = min_f(motion->turn, 2) * mover->core_reach;
     // Travel leaves acceleration out, which the margin covers only for plain gravity.
     if (!vec_is_zero(mover->force) || fabsf(mover->gravity_scale) > 1) {
         const Vec3 beyond =

@@ -1,10 +1,12 @@
 #include "dynamics/contacts.h"
 
 #include "core/sort.h"
+#include "dynamics/events.h"
 #include "dynamics/graph.h"
 #include "dynamics/manifold.h"
 #include "dynamics/sleep.h"
 #include "dynamics/tolerances.h"
+#include "dynamics/turning.h"
 
 // A manifold stands until its bodies have moved this many slops relative to each other. Meanwhile the solver
 // keeps its gaps right to first order.
@@ -17,21 +19,25 @@ enum { PAIRS_A_CHUNK = 256, PREFETCH_LEAD = 4 };
 
 typedef struct {
     State *state;
+    const cairn_dispatch *dispatch;
     ContactScratch *scratch;
     float least_margin;
     SharedCount changes, manifolds; // they run on past the capacities, to say how much is needed
-    SharedCount pairs, closed_form, gjk, xenocollide;
+    SharedCount lock;
+    ContactCounts *counts;
 } Job;
+
+static inline const Motion *motion_of(const State *state, uint32_t body) {
+    static const Motion still;
+    const Place place = state->sleeping.places.items[body];
+    return is_awake(place) ? &state->awake.motions.items[place & PLACE_INDEX] : &still;
+}
 
 // b's motion as a sees it.
 static inline Motion relative_motion(const State *state, const Pair *pair) {
-    static const Motion still;
-    const Place place_a = state->sleeping.places.items[pair->bodies[0]],
-                place_b = state->sleeping.places.items[pair->bodies[1]];
-    const Motion *a = is_awake(place_a) ? &state->awake.motions.items[place_a & PLACE_INDEX] : &still;
-    const Motion *b = is_awake(place_b) ? &state->awake.motions.items[place_b & PLACE_INDEX] : &still;
+    const Motion *a = motion_of(state, pair->bodies[0]), *b = motion_of(state, pair->bodies[1]);
     return (Motion){vec_sub(b->travel, a->travel), a->swing + b->swing, vec_sub(b->shift, a->shift),
-                    a->swung + b->swung};
+                    a->swung + b->swung, a->turn + b->turn};
 }
 
 static void add_counts(ContactCounts *counts, uint32_t pairs, CollisionCounts calls) {
@@ -39,18 +45,25 @@ static void add_counts(ContactCounts *counts, uint32_t pairs, CollisionCounts ca
     counts->calls.closed_form += calls.closed_form;
     counts->calls.gjk += calls.gjk;
     counts->calls.xenocollide += calls.xenocollide;
+    counts->calls.epa += calls.epa;
+    counts->calls.bad_patches += calls.bad_patches;
 }
 
 // ---- One pair
 
-static void make_manifolds(const State *state, const Pair *pair, const CollisionPair *shapes,
-                           const Collision *found, Manifold *manifolds) {
+// A static body has no centre, and takes the other's.
+static inline void find_centres(const State *state, const Pair *pair, Point centres[2]) {
     const Mover *a = mover_of(state, pair->bodies[0]);
-    const Point centre = centre_of(mover_of(state, pair->bodies[1]));
+    centres[1] = centre_of(mover_of(state, pair->bodies[1]));
+    centres[0] = a ? centre_of(a) : centres[1];
+}
+
+static void make_manifolds(const State *state, const Pair *pair, const CollisionPair *shapes,
+                           const Point centres[2], const Collision *found, Manifold *manifolds) {
     const ManifoldFrame frame = {&state->catalog.colliders.items[pair->colliders[0]],
                                  &state->catalog.colliders.items[pair->colliders[1]],
-                                 vec_between(centre, shapes->pose_b.position),
-                                 a ? vec_between(centre_of(a), centre) : vec_zero(), shapes->slop};
+                                 vec_between(centres[1], shapes->pose_b.position),
+                                 vec_between(centres[0], centres[1]), shapes->slop};
     for (uint32_t i = 0; i < found->count; i++) fill_manifold(&manifolds[i], &frame, &found->patches[i]);
     for (uint32_t index = pair->manifold; index != NONE; index = state->awake.links.items[index].next) {
         const Manifold *old = &state->awake.manifolds.items[index];
@@ -80,6 +93,7 @@ static uint32_t update_pair(Awake *awake, const PairChange *change, const Manifo
         awake->links.items[index].single = manifolds[count].gaps[1] == NO_POINT;
     }
     pair->slack = change->slack;
+    pair->meets = change->meets;
     pair->step = (uint32_t)awake->steps + 1;
     awake->caches.items[change->pair] = change->cache;
     return count;
@@ -102,13 +116,63 @@ static bool have_parted(const State *state, const Pair *pair) {
     return !bounds_overlap(&a, &b);
 }
 
-// Tells the sweep stage of a body that may be crushed through a mesh.
-static void note_sinking(const State *state, const Collider *collider, const Collision *found) {
-    if (!is_awake(place_of(state, collider->body))) return;
-    for (const Patch *patch = found->patches; patch < found->patches + found->count; patch++)
-        for (uint32_t i = 0; i < patch->count; i++)
-            if (patch->gaps[i] < -CROSSING_SHARE * collider->shape->inner_radius)
-                shared_set(&mover_of(state, collider->body)->sunk, true);
+CollisionPair cn_shapes_of(const State *state, const Pair *pair, float least_margin) {
+    const Collider *a = &state->catalog.colliders.items[pair->colliders[0]],
+                   *b = &state->catalog.colliders.items[pair->colliders[1]];
+    const float slop = min_f(a->shape->slop, b->shape->slop);
+    return (CollisionPair){a->shape,
+                           b->shape,
+                           collider_pose(a, pose_of(state, a->body)),
+                           collider_pose(b, pose_of(state, b->body)),
+                           .margin = margin_for(slop, least_margin),
+                           .slop = slop};
+}
+
+// Has the sweep stage look at the pair's bodies.
+static void watch(const State *state, const Pair *pair) {
+    for (int side = 0; side < 2; side++)
+        if (is_awake_dynamic(place_of(state, pair->bodies[side])))
+            shared_set(&mover_of(state, pair->bodies[side])->watched, true);
+}
+
+static inline bool must_follow_turning(const State *state, const Pair *pair, const CollisionPair *shapes,
+                                       const Motion *motion) {
+    const float allowed = CURVING_SHARE * min_f(shapes->shape_a->inner_radius, shapes->shape_b->inner_radius);
+    if (motion->turn * (motion->swing + vec_length(motion->travel)) <= allowed ||
+        curving(motion_of(state, pair->bodies[0]), motion_of(state, pair->bodies[1]), motion->travel) <=
+            allowed)
+        return false;
+    return !is_dynamic(place_of(state, pair->bodies[0])) || mover_of(state, pair->bodies[0])->fast ||
+           mover_of(state, pair->bodies[1])->fast;
+}
+
+// Nothing gives way, so all that matters is whether the shapes touch now.
+static void look_at_unsolved(const Pair *pair, const CollisionPair *shapes, PairChange *change) {
+    Collision found;
+    cn_collide(shapes, &change->cache, &found, &change->calls);
+    change->meets = is_touch(collision_gap(&found), shapes->slop, pair->touching);
+    change->slack = found.count ? 0 : found.clearance - shapes->margin;
+}
+
+static inline void find_manifolds(const State *state, const Pair *pair, CollisionPair *shapes,
+                                  const Motion *motion, PairChange *change, Manifold *manifolds) {
+    const float margin = shapes->margin;
+    const bool turning = must_follow_turning(state, pair, shapes, motion);
+    Collision found;
+    Point centres[2];
+    shapes->travel = motion->travel, shapes->margin += motion->swing;
+    if (turning) find_centres(state, pair, centres);
+    if (!turning || !cn_collide_turning(state, pair, shapes, centres, &found, &change->calls))
+        cn_collide(shapes, &change->cache, &found, &change->calls);
+    change->count = found.count;
+    change->slack = turning ? -1 : found.count ? STANDING_SLOPS * shapes->slop : found.clearance - margin;
+    if (found.count == 0) return;
+    if (!turning) find_centres(state, pair, centres);
+    make_manifolds(state, pair, shapes, centres, &found, manifolds);
+    // A surface has no inside to push from, so a body that is deep in one may be crushed through it.
+    if (turning || (!is_convex(shapes->shape_a) &&
+                    collision_gap(&found) < -CROSSING_SHARE * shapes->shape_b->inner_radius))
+        watch(state, pair);
 }
 
 static void collide_pair(Job *job, uint32_t index, const Motion *motion, ContactCounts *counts) {
@@ -120,25 +184,14 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
         note_change(job, &change, NULL);
         return;
     }
-    const Collider *a = &state->catalog.colliders.items[pair->colliders[0]],
-                   *b = &state->catalog.colliders.items[pair->colliders[1]];
-    const float slop = min_f(slop_for(a->shape), slop_for(b->shape)),
-                margin = margin_for(slop, job->least_margin);
-    const CollisionPair shapes = {a->shape,
-                                  b->shape,
-                                  collider_pose(a, pose_of(state, a->body)),
-                                  collider_pose(b, pose_of(state, b->body)),
-                                  motion->travel,
-                                  margin + motion->swing,
-                                  slop};
-    Collision found;
+    CollisionPair shapes = cn_shapes_of(state, pair, job->least_margin);
     Manifold manifolds[MAX_PATCHES];
-    cn_collide(&shapes, &change.cache, &found, &change.calls);
-    if (found.count) make_manifolds(state, pair, &shapes, &found, manifolds);
-    if (a->shape->kind == CAIRN_SHAPE_MESH) note_sinking(state, b, &found);
-    change.count = found.count;
-    change.slack = found.count ? STANDING_SLOPS * slop : found.clearance - margin;
-    if (found.count != count_manifolds(&state->awake, pair)) {
+    shapes.dispatch = job->dispatch;
+    if (pair->unsolved)
+        look_at_unsolved(pair, &shapes, &change);
+    else
+        find_manifolds(state, pair, &shapes, motion, &change, manifolds);
+    if (change.count != count_manifolds(&state->awake, pair)) {
         note_change(job, &change, manifolds);
         return;
     }
@@ -149,7 +202,7 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
 // Spends the pair's slack, and returns whether that has run out.
 static inline bool is_due(const State *state, Pair *pair, const Motion *motion) {
     const float slack = pair->slack - vec_length(motion->shift) - motion->swung;
-    if (!(slack > vec_length(motion->travel) + motion->swing)) return true;
+    if (!(slack >= vec_length(motion->travel) + motion->swing)) return true;
     pair->slack = slack;
     pair->step = (uint32_t)state->awake.steps + 1;
     return false;
@@ -190,10 +243,9 @@ static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t 
         }
     }
     if (counts.pairs == 0) return;
-    shared_add(&job->pairs, counts.pairs);
-    shared_add(&job->closed_form, counts.calls.closed_form);
-    shared_add(&job->gjk, counts.calls.gjk);
-    shared_add(&job->xenocollide, counts.calls.xenocollide);
+    spin_lock(&job->lock);
+    add_counts(job->counts, counts.pairs, counts.calls);
+    spin_unlock(&job->lock);
 }
 
 // ---- All pairs
@@ -226,14 +278,11 @@ static void apply_changes(State *state, ContactScratch *scratch, uint32_t count,
     }
 }
 
-bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, ContactCounts *counts) {
+bool cn_make_contacts(State *state, const cairn_dispatch *dispatch, ContactScratch *scratch, Tools tools,
+                      ContactCounts *counts) {
     for (;;) {
-        Job job = {.state = state, .scratch = scratch, .least_margin = least_margin(&state->awake.settings)};
+        Job job = {state, dispatch, scratch, least_margin(&state->awake.settings), .counts = counts};
         cn_parallel_for(tools.tasks, state->awake.pairs.count, PAIRS_A_CHUNK, collide_chunk, &job);
-        add_counts(counts, shared_get(&job.pairs),
-                   (CollisionCounts){shared_get(&job.closed_form), shared_get(&job.gjk),
-                                     shared_get(&job.xenocollide)});
-
         const uint32_t changes = shared_get(&job.changes), manifolds = shared_get(&job.manifolds);
         const bool noted = changes <= scratch->changes.capacity && manifolds <= scratch->manifolds.capacity;
         if (!array_reserve(tools.memory, &scratch->changes, changes) ||

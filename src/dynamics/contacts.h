@@ -9,7 +9,7 @@
 typedef struct {
     uint32_t pair, count, first; // of its new manifolds
     float slack;
-    bool parted;
+    bool parted, meets;
     CollisionCache cache;
     CollisionCounts calls;
 } PairChange;
@@ -27,7 +27,11 @@ typedef struct {
 
 // Flags the sleeping islands that are touched, and adds its work to `counts`. A second call in one step looks
 // only at the pairs that are new.
-bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, ContactCounts *counts);
+bool cn_make_contacts(State *state, const cairn_dispatch *dispatch, ContactScratch *scratch, Tools tools,
+                      ContactCounts *counts);
+
+// The shapes of a pair as they stand, with no travel.
+CollisionPair cn_shapes_of(const State *state, const Pair *pair, float least_margin);
 
 void cn_release_contact_scratch(Memory *memory, ContactScratch *scratch);
 

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-// A touch begins within the first of these gaps and ends beyond the second, so that it does not flicker.
-#define BEGINNING_SLOPS 0.5f
-#define ENDING_SLOPS 2.0f
-
 bool cn_reserve_events(State *state, Memory *memory) {
     const Awake *awake = &state->awake;
     uint32_t count = 0;
@@ -32,10 +28,11 @@ void cn_report_touch(State *state, Pair *pair, bool touching) {
 static bool is_touching(const Awake *awake, const Pair *pair) {
     for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next) {
         const Manifold *manifold = &awake->manifolds.items[index];
-        const float slops = pair->touching ? ENDING_SLOPS : BEGINNING_SLOPS;
-        if (manifold->impulse > 0 || manifold->clearance < slops * manifold->slop) return true;
+
+        if (manifold->impulse > 0 || is_touch(manifold->clearance, manifold->slop, pair->touching))
+            return true;
     }
-    return false;
+    return pair->meets;
 }
 
 void cn_report_contacts(State *state) {

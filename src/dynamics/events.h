@@ -4,6 +4,14 @@
 
 #include "dynamics/state.h"
 
+// A touch begins within the first of these gaps and ends beyond the second, so that it does not flicker.
+#define BEGINNING_SLOPS 0.5f
+#define ENDING_SLOPS 2.0f
+
+static inline bool is_touch(float gap, float slop, bool was_touching) {
+    return gap < (was_touching ? ENDING_SLOPS : BEGINNING_SLOPS) * slop;
+}
+
 // Room for one event from each pair that can give one.
 bool cn_reserve_events(State *state, Memory *memory);
 

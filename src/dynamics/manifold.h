@@ -14,16 +14,19 @@ typedef struct {
 
 // A manifold with no forces.
 static inline void fill_manifold(Manifold *manifold, const ManifoldFrame *frame, const Patch *patch) {
-    const cairn_material *a = &frame->a->material, *b = &frame->b->material;
+    const cairn_material *a = patch->materials[0] ? patch->materials[0] : &frame->a->material;
+    const cairn_material *b = patch->materials[1] ? patch->materials[1] : &frame->b->material;
     manifold->normal = patch->normal;
     manifold->friction = a->friction == b->friction ? a->friction : sqrtf(a->friction * b->friction);
     manifold->offset = vec_add(frame->offset, patch->approach);
     manifold->restitution = max_f(a->restitution, b->restitution);
     manifold->slop = frame->slop;
-    manifold->rolling_arm = max_f(a->rolling_resistance, b->rolling_resistance) *
-                            max_f(frame->a->shape->radius, frame->b->shape->radius);
+    manifold->rolling_arm = max_f(a->rolling_resistance, b->rolling_resistance);
+    if (manifold->rolling_arm > 0)
+        manifold->rolling_arm *= max_f(rolling_radius(frame->a->shape), rolling_radius(frame->b->shape));
     manifold->shear = manifold->rolling_torque.vector = vec_zero();
-    manifold->twist = manifold->impulse = manifold->clearance = manifold->rolling_torque.unused = 0;
+    manifold->twist = manifold->impulse = manifold->rolling_torque.unused = 0;
+    manifold->clearance = least_gap(patch->gaps, patch->count);
     UNROLL for (uint32_t i = 0; i < MAX_POINTS; i++) {
         manifold->forces[i] = manifold->arms[i].unused = 0;
         manifold->gaps[i] = i < patch->count ? patch->gaps[i] : NO_POINT;

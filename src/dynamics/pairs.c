@@ -7,17 +7,21 @@
 
 #include <string.h>
 
+static bool is_unsolved(const State *state, const Collider *a, const Collider *b) {
+    return a->sensor || b->sensor ||
+           !(is_dynamic(place_of(state, a->body)) || is_dynamic(place_of(state, b->body)));
+}
+
 bool cn_may_collide(const State *state, uint32_t collider_a, uint32_t collider_b) {
     const Collider *a = &state->catalog.colliders.items[collider_a],
                    *b = &state->catalog.colliders.items[collider_b];
     if (a->body == b->body || !(a->filter.category & b->filter.mask) ||
-        !(b->filter.category & a->filter.mask))
+        !(b->filter.category & a->filter.mask) || (!a->reports && !b->reports && is_unsolved(state, a, b)))
         return false;
-    const uint32_t dynamic = is_dynamic(place_of(state, b->body)) ? b->body : a->body;
-    if (!is_dynamic(place_of(state, dynamic))) return false;
-    FOR_JOINTS(index, state, dynamic) {
+    const uint32_t moving = place_of(state, b->body) & PLACE_STATIC ? a->body : b->body;
+    FOR_JOINTS(index, state, moving) {
         const Joint *joint = &state->catalog.joints.items[index];
-        if (!joint->collide && other_body(joint, dynamic) == (a->body ^ b->body ^ dynamic)) return false;
+        if (!joint->collide && other_body(joint, moving) == (a->body ^ b->body ^ moving)) return false;
     }
     return true;
 }
@@ -37,6 +41,7 @@ static void review_pair(State *state, uint32_t index) {
         pair->slack = -1;
         pair->step = (uint32_t)awake->steps;
         pair->reports = a->reports || b->reports;
+        awake->caches.items[index].count = 0; // the shapes may have changed
         return;
     }
     if (pair->touching) cn_report_touch(state, pair, false);
@@ -137,7 +142,8 @@ static void add_pair(State *state, uint64_t key) {
     const Pair pair = {{a, b},
                        {colliders[a].body, colliders[b].body},
                        .slack = -1,
-                       .reports = colliders[a].reports || colliders[b].reports};
+                       .reports = colliders[a].reports || colliders[b].reports,
+                       .unsolved = is_unsolved(state, &colliders[a], &colliders[b])};
     cn_add_pair(&state->awake, pair, (CollisionCache){0});
 }
 

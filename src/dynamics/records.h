@@ -4,7 +4,7 @@
 
 #include "cairn/body.h"
 #include "cairn/joint.h"
-#include "collision/collide.h"
+#include "collision/contact/collide.h"
 
 // What a handle is checked against.
 typedef struct {
@@ -64,8 +64,8 @@ typedef struct {
     float leeway;        // m that it can move before a collider may leave its box; negative if unknown
     float rest_time;     // s
     uint32_t colours[2]; // by palette, a bit for each in use
-    SharedCount sunk;    // not zero if this step found it deep in a mesh
-    bool can_sleep;
+    SharedCount watched; // not zero if this step's contacts may not hold it, so that it is to be swept
+    bool can_sleep, fast;
     Pose previous;
 } Mover;
 
@@ -81,6 +81,7 @@ typedef struct {
     float swing;
     Vec3 shift; // in the latest step
     float swung;
+    float turn; // rad, expected of the coming step
 } Motion;
 
 typedef struct {
@@ -89,7 +90,7 @@ typedef struct {
     cairn_material material;
     uint32_t body;
     bool at_origin; // its transform is the identity
-    bool reports;
+    bool reports, sensor;
     Transform transform;
     float density;
     uint32_t next; // older, on the same body
@@ -110,6 +111,8 @@ typedef struct {
     uint32_t step;     // the low bits of the count of steps for which it is up to date
     uint32_t manifold; // the first, or NONE
     bool reports, touching;
+    bool unsolved; // it has a sensor or no dynamic body, and so never a manifold
+    bool meets;    // for such a pair: whether its shapes touch
 } Pair;
 
 // The gap of a point that a manifold does not have.

@@ -119,7 +119,9 @@ void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch 
     }
     for (uint32_t i = awake->pairs.count; i--;) {
         const uint32_t *bodies = awake->pairs.items[i].bodies;
-        if (!is_awake(place_of(state, bodies[0])) && !is_awake(place_of(state, bodies[1])))
+        // An unsolved pair belongs to no island, so it stays to report its end.
+        if (!is_awake(place_of(state, bodies[0])) && !is_awake(place_of(state, bodies[1])) &&
+            !(awake->pairs.items[i].unsolved && awake->pairs.items[i].touching))
             bed_pair(state, i);
     }
     sleeping->stamp++;

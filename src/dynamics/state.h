@@ -24,6 +24,7 @@ typedef struct {
     FreeList dying_colliders; // destroyed, but perhaps still named by a pair
     uint32_t body_count, collider_count, joint_count;
     bool has_reported; // some collider has asked for events
+    bool has_fast;     // some body has been marked fast
     Tree tree;         // of static colliders
 } Catalog;
 

@@ -40,10 +40,27 @@ static bool collide(cairn_world *world, Tools tools, Stopwatch *watch, ContactCo
         timed(watch, CAIRN_STAGE_BOUNDS, true);
         if (!timed(watch, CAIRN_STAGE_PAIRS,
                    cn_review_disturbed(state, tools.memory) && cn_find_pairs(state, &world->pairs, tools)) ||
-            !timed(watch, CAIRN_STAGE_CONTACTS, cn_make_contacts(state, &world->contacts, tools, counts)))
+            !timed(watch, CAIRN_STAGE_CONTACTS,
+                   cn_make_contacts(state, world->has_dispatch ? &world->dispatch : NULL, &world->contacts,
+                                    tools, counts)))
             return false;
     } while (state->sleeping.waking.count);
+    if (counts->calls.bad_patches) cn_fail_bad_patch(&world->last_error);
     return true;
+}
+
+// Every pair is left due, since a call may yet change its travel before the step.
+bool cn_update_contacts(cairn_world *world) {
+    State *state = &world->state;
+    state->awake.stamp++;
+    state->awake.epoch++;
+    const bool done =
+        collide(world, (Tools){&world->memory, world->tasks}, &(Stopwatch){0}, &(ContactCounts){0}) &&
+        cn_reserve_events(state, &world->memory);
+    if (done) cn_report_contacts(state);
+    for (uint32_t i = 0; i < state->awake.pairs.count; i++)
+        state->awake.pairs.items[i].step = (uint32_t)state->awake.steps;
+    return done;
 }
 
 bool cn_step(cairn_world *world) {
@@ -82,5 +99,6 @@ bool cn_step(cairn_world *world) {
     world->profile.closed_form_calls = counts.calls.closed_form;
     world->profile.gjk_calls = counts.calls.gjk;
     world->profile.xenocollide_calls = counts.calls.xenocollide;
+    world->profile.epa_calls = counts.calls.epa;
     return true;
 }

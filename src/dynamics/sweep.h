@@ -1,7 +1,10 @@
-// Stage: sweep fast bodies. Contacts are made ahead of a body's expected travel, but a blow within the step
-// can send it elsewhere, and a heap can crush it into a floor. This last check keeps the centre of every
-// collider from crossing a static surface, so that the next step's contacts push it out on the side that it
-// came from.
+// Stage: sweep fast bodies. Contacts are made ahead of a body's expected motion, but a blow within the step
+// can send it elsewhere, and a heap can crush it into a floor. Two checks follow the path that it really
+// took.
+//
+// The first stops its shapes where they would sink deep into something, and lets them slide on from there. It
+// leaves the velocity to the next step's contact, so the bounce is kept. The second keeps the centre of every
+// convex part from crossing a static surface, so that contacts push it out on the side that it came from.
 #ifndef CAIRN_DYNAMICS_SWEEP_H
 #define CAIRN_DYNAMICS_SWEEP_H
 

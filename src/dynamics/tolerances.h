@@ -5,19 +5,9 @@
 
 #include "dynamics/state.h"
 
-// The overlap that is left alone, in m. Pushing out the last of it would make resting bodies jitter.
-#define GREATEST_SLOP 0.0015f
-#define LEAST_SLOP 1e-5f
-#define SLOP_SHARE 0.02f // of a shape's inner radius
-
 // Contacts are made this many slops early, and at least LEAST_MARGIN metres, on top of a step's travel.
 #define MARGIN_SLOPS 10.0f
 #define LEAST_MARGIN 0.005f
-
-static inline float slop_for(const cairn_shape *shape) {
-    if (shape->kind == CAIRN_SHAPE_MESH) return GREATEST_SLOP;
-    return clamp_f(SLOP_SHARE * shape->inner_radius, LEAST_SLOP, GREATEST_SLOP);
-}
 
 // A long step needs a margin that covers the fall of a body from rest, twice over.
 static inline float least_margin(const Settings *settings) {

@@ -89,7 +89,7 @@ static void wake_island(State *state, uint32_t index) {
         next = contact->slot.next;
         list_push(&sleeping->free_contacts, &contact->slot, at);
     }
-    island->waking = false;
+    island->waking = false, island->first_contact = NONE;
     list_push(&sleeping->free_islands, &island->slot, index);
 }
 

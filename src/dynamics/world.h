@@ -22,9 +22,14 @@ struct cairn_world {
     cairn_profile profile;
     SharedCount error_lock; // getters may fail on several threads at once
     cairn_error last_error;
+    bool has_dispatch; // else the defaults
+    cairn_dispatch dispatch;
 };
 
 // One fixed step. False, with no body moved, if memory ran out.
 bool cn_step(cairn_world *world);
+
+// The stages of a step that find contacts and report them. False if memory ran out.
+bool cn_update_contacts(cairn_world *world);
 
 #endif

@@ -96,7 +96,7 @@ static void check_queries(Trial *trial) {
         assert_int_equal(trial->seen[i], bounds_overlap(&box, &trial->boxes[i]));
     const Vec3 reach = vec_sub(random_box(trial).min, box.max);
     memset(trial->seen, 0, BOXES);
-    cn_tree_cast_ray(&trial->tree, point_add((Point){0, 0, 0}, box.max), reach, 1, note_ray, trial);
+    cn_tree_cast(&trial->tree, &(Beam){box.max, vec_zero(), reach}, 1, note_ray, trial);
     for (uint32_t i = 0; i < trial->count; i++)
         assert_in_range(trial->seen[i], segment_touches(trial->boxes[i], box.max, reach), 1);
 }

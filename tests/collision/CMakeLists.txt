@@ -1,3 +1,4 @@
-foreach(name shapes rays)
-  cairn_add_test(${name} LINK cairn_collision cairn_broadphase cairn_core)
+set(lower_layers cairn_shapes cairn_contact cairn_query cairn_decompose cairn_broadphase cairn_core)
+foreach(folder shapes contact query decompose)
+  add_subdirectory(${folder})
 endforeach()

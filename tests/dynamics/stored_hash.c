@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define STORED_HASH UINT64_C(0xbdc9fa39fdfef7b6)
+#define STORED_HASH UINT64_C(0x79fc8635b9cc6065)
 
 int main(void) {
     static const uint32_t lanes[] = {0, 1, 4};

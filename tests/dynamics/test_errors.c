@@ -75,11 +75,11 @@ TEST(a_bad_collider_or_joint_is_refused) {
     ASSERT_BAD_DEF(joint, joint, limits.upper = -4, "limits.upper is -4", world);
     ASSERT_BAD_DEF(joint, joint, anchor.x = INFINITY, "anchor.x is infinite", world);
 
-    cairn_mesh_def mesh = cairn_mesh_defaults();
-    mesh.vertices = (const cairn_vec3[]){{0, 0, 0}, {0, 0, 1}, {1, 0, 0}}, mesh.vertex_count = 3,
-    mesh.triangle_count = 1;
-    collider.shape = cairn_shape_mesh(&mesh, NULL, NULL);
-    check_refused(cairn_collider_create(world, cube, &collider, NULL).id == 0, CAIRN_UNSUPPORTED, "mesh");
+    collider.shape = cairn_shape_plane(NULL, NULL);
+    check_refused(cairn_collider_create(world, cube, &collider, NULL).id == 0, CAIRN_UNSUPPORTED,
+                  "is a plane");
+    check_refused(cairn_collider_set_shape(world, collider_of(world, cube), collider.shape) != CAIRN_OK,
+                  CAIRN_UNSUPPORTED, "is a plane");
     cairn_shape_release(collider.shape);
 }
 
@@ -100,7 +100,7 @@ TEST(a_bad_change_is_refused) {
     assert_invalid(cairn_world_set_step_length(world, 0), "step_length is 0");
     assert_invalid(cairn_world_set_substeps(world, 0), "substeps");
     assert_invalid(cairn_world_advance(world, -1), "seconds is -1");
-    assert_invalid(cairn_world_cast_ray(world, point(0, 0, 0), vector(NAN, 0, 0), NULL, &(cairn_ray_hit){0}),
+    assert_invalid(cairn_world_cast_ray(world, point(0, 0, 0), vector(NAN, 0, 0), NULL, &(cairn_hit){0}),
                    "reach.x");
 }
 

@@ -9,12 +9,9 @@ static cairn_body add_extreme_body(cairn_world *world, Random *random, float spr
     const float size = power_of_ten(random, -3, 4), speed = power_of_ten(random, -3, 6),
                 spin = power_of_ten(random, -3, 6);
     const cairn_vec3 at = random_vector(random, -spread, spread);
-    const cairn_shape_kind kind = (int)random_below(random, 5);
-    cairn_body_def def =
-        body_def(kind == CAIRN_SHAPE_MESH ? grid_mesh(3, size, NULL) : random_shape(random, kind, size, 1),
-                 point(at.x, at.y, at.z));
-    def.kind =
-        kind == CAIRN_SHAPE_MESH || random_below(random, 8) == 0 ? CAIRN_BODY_KINEMATIC : CAIRN_BODY_DYNAMIC;
+    const cairn_shape_kind kind = (int)random_below(random, CAIRN_SHAPE_COMPOUND + 1);
+    cairn_body_def def = body_def(any_shape(random, kind, size), point(at.x, at.y, at.z));
+    def.kind = !is_movable(kind) || random_below(random, 8) == 0 ? CAIRN_BODY_KINEMATIC : CAIRN_BODY_DYNAMIC;
     def.rotation = random_rotation(random);
     def.velocity = random_vector(random, -speed, speed);
     def.angular_velocity = random_vector(random, -spin, spin);

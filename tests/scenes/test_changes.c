@@ -2,11 +2,11 @@
 #include "support/worlds.h"
 
 static void assert_cube_at(const cairn_world *world, double x, bool there) {
-    cairn_ray_hit hit;
+    cairn_hit hit;
     uint32_t count;
     assert_ok(cairn_world_cast_ray(world, point(x, 2, 0), vector(0, -3, 0), NULL, &hit));
-    assert_ok(cairn_world_overlap_box(world, pose_at(point(x, 0.7, 0)), vector(0.25, 0.25, 0.25), NULL, NULL,
-                                      0, &count));
+    const cairn_query box = cairn_query_box(pose_at(point(x, 0.7, 0)), vector(0.25, 0.25, 0.25));
+    assert_ok(cairn_world_find_all(world, &box, NULL, NULL, 0, &count));
     assert_int_equal(hit.found, there);
     assert_near(hit.fraction, there ? 0.5 : 1, 1e-6);
     assert_int_equal(count, there);

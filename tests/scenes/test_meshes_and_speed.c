@@ -77,10 +77,10 @@ static double energy_a_kg(const cairn_world *world, cairn_body ball, double radi
     return GRAVITY * height_of(world, ball) + pow(speed_of(world, ball), 2) / 2 + rim_speed * rim_speed / 5;
 }
 
-TEST(a_ball_rolling_over_folds_gains_no_energy) {
+static void roll_in_a_bowl(double z) {
     cairn_world *world = make_empty_world();
     add_static(world, body_def(grid_mesh(60, 0.5f, bowl), point(0, 0, 0)));
-    cairn_body_def def = ball_def(0.3, point(8, 1.62, 0.1));
+    cairn_body_def def = ball_def(0.3, point(8, 1.62, z));
     def.velocity.z = 2;
     const cairn_body ball = add_body(world, def);
     run_steps(world, 5 * STEPS_A_SECOND);
@@ -88,6 +88,10 @@ TEST(a_ball_rolling_over_folds_gains_no_energy) {
     run_steps(world, 25 * STEPS_A_SECOND);
     assert_between(energy_a_kg(world, ball, 0.3) / energy, 0.95, 1);
     cairn_world_destroy(world);
+}
+
+TEST(a_ball_rolling_over_folds_gains_no_energy) {
+    for (int i = 0; i < by_effort(1, 6, 30); i++) roll_in_a_bowl(0.1 + 0.03 * i);
 }
 
 // A blow within a step sends the ball toward a floor that it had no contact with.

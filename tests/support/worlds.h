@@ -4,7 +4,7 @@
 #define CAIRN_TESTS_WORLDS_H
 
 #include "cairn/cairn.h"
-#include "support/shapes.h"
+#include "support/solids.h"
 
 #define GRAVITY 9.81                     // m/s^2, the default
 #define DEGREE (3.141592653589793 / 180) // rad

@@ -28,8 +28,8 @@ int main(void) {
     struct CMUnitTest tests[64];
     size_t count = 0;
     for (const TruthScene *scene = truth_scenes; scene->name; scene++)
-        if (strcmp(scene->name, "roll") != 0) // it needs a round cylinder, which Cairn does not have
-            tests[count++] = (struct CMUnitTest){scene->name, check_truth, .initial_state = (void *)scene};
+
+        tests[count++] = (struct CMUnitTest){scene->name, check_truth, .initial_state = (void *)scene};
     for (const SpeedScene *scene = speed_scenes; scene->name; scene++)
         if (!scene->sleep || by_effort(false, true, true)) // those take 180 steps to set up
             tests[count++] = (struct CMUnitTest){scene->name, check_fault, .initial_state = (void *)scene};

@@ -14,7 +14,7 @@ typedef struct {
 // A vertex of a less one of b.
 typedef struct {
     Vec3 at;
-    uint16_t of_a, of_b;
+    uint32_t of_a, of_b;
 } Vertex;
 
 // A plane between two cores, or the one through which they overlap least.
@@ -28,7 +28,7 @@ typedef struct {
 
 FORCE_INLINE Vertex difference_vertex(const Difference *difference, uint32_t of_a, uint32_t of_b) {
     const Vec3 on_b = vec_add(convex_vertex(difference->b, of_b), difference->shift);
-    return (Vertex){vec_sub(convex_vertex(difference->a, of_a), on_b), (uint16_t)of_a, (uint16_t)of_b};
+    return (Vertex){vec_sub(convex_vertex(difference->a, of_a), on_b), of_a, of_b};
 }
 
 Vertex cn_difference_support(const Difference *difference, Vec3 direction);
@@ -39,6 +39,10 @@ Separation cn_separation_along(const Difference *difference, Vec3 normal);
 // The rounding in a vertex of the difference, in m.
 static inline float difference_noise(const Difference *difference) {
     return 2 * FLT_EPSILON * (difference->a->core_reach + difference->b->core_reach + difference->b->radius);
+}
+
+static inline bool has_a_curve(const Difference *difference) {
+    return is_curved(difference->a->kind) || is_curved(difference->b->kind);
 }
 
 // Twice a triangle's area, along its normal. A small shape on a large one makes slivers, whose normals floats
@@ -74,6 +78,10 @@ bool cn_xenocollide(const Difference *difference, Portal *portal, Separation *se
 
 // Improves XenoCollide's result until its depth is within 1% of the least.
 void cn_refine_depth(const Difference *difference, const Portal *portal, Separation *separation);
+
+// The least depth by the expanding polytope alone, from GJK's last simplex. Returns false if the difference
+// is flat.
+bool cn_epa(const Difference *difference, const Simplex *simplex, Separation *separation);
 
 // The witness for a plane found on a triangle of vertices.
 Vec3 cn_triangle_witness(const Difference *difference, const Vertex corners[3]);

@@ -17,44 +17,55 @@ void cn_collide_convex(const Encounter *encounter, Collision *result) {
     cn_make_patch(encounter, &difference, &separation, result);
 }
 
-// The axis of a face that b's centre is outside, and that all of b stays over; else -1.
-static int face_under(const Encounter *encounter, const Convex *b, Vec3 centre) {
-    const Vec3 beyond = vec_sub(vec_abs(centre), encounter->shape_a->half_extents);
-    const float reach = b->core_reach + b->radius + encounter->range;
-    for (int axis = 0; axis < 3; axis++)
-        if (beyond.raw[axis] > 0 && max_f(beyond.raw[(axis + 1) % 3], beyond.raw[(axis + 2) % 3]) < -reach)
-            return axis;
-    return -1;
-}
+// ---- A shape over a floor
 
-void cn_collide_box_convex(const Encounter *encounter, Collision *result) {
-    Convex b;
-    cn_place_b(encounter, &b);
-    const Vec3 centre = vec_add(encounter->offset, b.centre);
-    const int axis = face_under(encounter, &b, centre);
-    if (axis < 0) {
-        cn_collide_convex(encounter, result);
-        return;
-    }
+// `height` is that of b's origin.
+static void meet_floor(const Encounter *encounter, const Convex *b, Vec3 normal, float height,
+                       Collision *result) {
     encounter->counts->closed_form++;
-    const Vec3 normal = vec_scale(vec_axis(axis), sign_f(centre.raw[axis])), down = vec_negate(normal);
-    const float height =
-        vec_dot(normal, encounter->offset) - encounter->shape_a->half_extents.raw[axis] - b.radius;
-    const uint32_t lowest = convex_support(&b, down);
-    result->clearance = height + vec_dot(normal, convex_vertex(&b, lowest));
+    const Vec3 down = vec_negate(normal);
+    const uint32_t lowest = convex_support(b, down);
+    result->clearance = height - b->radius + vec_dot(normal, convex_vertex(b, lowest));
     if (result->clearance > encounter->range) return;
 
     Face face;
     Candidates candidates;
-    cn_convex_face(&b, lowest, down, &face);
+    cn_convex_face(b, lowest, down, &face);
     candidates.count = 0;
     for (uint32_t i = 0; i < face.count; i++) {
-        const float gap = height + vec_dot(normal, face.corners[i]);
+        const float gap = height - b->radius + vec_dot(normal, face.corners[i]);
         if (gap <= encounter->range)
-            add_candidate(&candidates, vec_madd(face.corners[i], down, b.radius), gap);
+            add_candidate(&candidates, vec_madd(face.corners[i], down, b->radius), gap);
     }
     if (candidates.count == 0) return;
     result->count = 1;
     result->patches[0].approach = vec_scale(down, max_f(result->clearance, 0));
     cn_choose_points(&candidates, normal, encounter->slop, &result->patches[0]);
+}
+
+bool cn_find_floor(const Encounter *encounter, Vec3 centre, Vec3 *normal, float *height) {
+    *normal = vec(0, 1, 0), *height = encounter->offset.y;
+    if (encounter->shape_a->kind != CAIRN_SHAPE_BOX) return encounter->shape_a->kind == CAIRN_SHAPE_PLANE;
+    const Vec3 half = encounter->shape_a->half_extents, at = vec_add(encounter->offset, centre);
+    const Vec3 beyond = vec_sub(vec_abs(at), half);
+    const float reach = shape_reach(encounter->shape_b) + encounter->range;
+    for (int axis = 0; axis < 3; axis++) {
+        if (beyond.raw[axis] <= 0 || max_f(beyond.raw[(axis + 1) % 3], beyond.raw[(axis + 2) % 3]) >= -reach)
+            continue;
+        *normal = vec_scale(vec_axis(axis), sign_f(at.raw[axis]));
+        *height = vec_dot(*normal, encounter->offset) - half.raw[axis];
+        return true;
+    }
+    return false;
+}
+
+void cn_collide_floor_convex(const Encounter *encounter, Collision *result) {
+    Convex b;
+    Vec3 normal;
+    float height;
+    cn_place_b(encounter, &b);
+    if (cn_find_floor(encounter, b.centre, &normal, &height))
+        meet_floor(encounter, &b, normal, height, result);
+    else
+        cn_collide_convex(encounter, result);
 }

@@ -6,6 +6,9 @@
 // A face is no use if the cosine between its normal and the contact's is under this.
 #define LEAST_ALIGNMENT 0.3f
 
+// Straight sides lie along each other, and get two points, if the sine of their angle is under this.
+#define ALONGSIDE_SINE 0.25f
+
 // ---- Clipping, after Sutherland and Hodgman
 
 // Keeps where outward . x <= limit. Returns the outline that holds the result.
@@ -45,12 +48,41 @@ void cn_clip_face(const Face *incident, Vec3 shift, const Face *reference, Vec3 
 
 // ---- Candidates, first as points on b's core with gaps between the cores
 
+// The ends of the stretch where two straight sides run together, as on logs. Where one has strayed sideways
+// by s, their round surfaces are s^2 / 2R further apart.
+static void overlap_lines(const Difference *difference, const Separation *separation, const Face *of_a,
+                          const Face *of_b, float widest, Candidates *candidates) {
+    const Vec3 normal = separation->normal, start = vec_sub(of_a->corners[0], difference->shift);
+    const Vec3 along_a = vec_sub(of_a->corners[1], of_a->corners[0]),
+               along_b = vec_sub(of_b->corners[1], of_b->corners[0]);
+    const float square_a = vec_length_squared(along_a), both = vec_dot(along_a, along_b),
+                rise = vec_dot(along_a, normal);
+    const float sine_squared = ALONGSIDE_SINE * ALONGSIDE_SINE;
+    if (both * both <= (1 - sine_squared) * square_a * vec_length_squared(along_b) ||
+        rise * rise > sine_squared * square_a)
+        return;
+    const float first = vec_dot(along_a, vec_sub(of_b->corners[0], start)); // b's first end, along a
+    if (max_f(first, first + both) < 0 || min_f(first, first + both) > square_a) return;
+    for (int end = 0; end < 2; end++) {
+        const Vec3 point =
+            vec_madd(of_b->corners[0], along_b, clamp_f(((float)end * square_a - first) / both, 0, 1));
+        const Vec3 from_a =
+            vec_madd(vec_sub(point, start), along_a, -vec_dot(along_a, vec_sub(point, start)) / square_a);
+        const float gap =
+            vec_dot(from_a, normal) + vec_length_squared(vec_across(from_a, normal)) /
+                                          (2 * (difference->a->inner_radius + difference->b->inner_radius));
+        if (gap <= widest) add_candidate(candidates, point, max_f(gap, separation->gap));
+    }
+}
+
 static void overlap_faces(const Difference *difference, const Separation *separation, float tolerance,
                           float widest, Candidates *candidates) {
     const Vec3 normal = separation->normal;
     Face of_a, of_b;
     cn_convex_face(difference->a, separation->support.of_a, normal, &of_a);
     cn_convex_face(difference->b, separation->support.of_b, vec_negate(normal), &of_b);
+    if (of_a.count == 2 && of_b.count == 2)
+        overlap_lines(difference, separation, &of_a, &of_b, widest, candidates);
     const float alignment_a = vec_dot(of_a.normal, normal), alignment_b = -vec_dot(of_b.normal, normal);
     if (max_f(alignment_a, alignment_b) < LEAST_ALIGNMENT) return;
 
@@ -116,6 +148,7 @@ static uint32_t deepest_point(const Candidates *candidates, Vec3 normal) {
 void cn_choose_points(const Candidates *candidates, Vec3 normal, float slop, Patch *patch) {
     patch->normal = normal;
     patch->count = 0;
+    patch->materials[0] = patch->materials[1] = NULL;
     if (candidates->count == 1) {
         keep_point(candidates, 0, patch);
         return;

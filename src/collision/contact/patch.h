@@ -24,12 +24,6 @@ static inline void add_candidate(Candidates *candidates, Vec3 point, float gap) 
     candidates->gaps[candidates->count++] = gap;
 }
 
-static inline float least_gap(const float *gaps, uint32_t count) {
-    float least = INFINITY;
-    for (uint32_t i = 0; i < count; i++) least = min_f(least, gaps[i]);
-    return least;
-}
-
 // The part of `incident`, moved by `shift`, that is over `reference` as seen along `direction`, or within
 // `tolerance` of that. `direction` points out of the reference face.
 void cn_clip_face(const Face *incident, Vec3 shift, const Face *reference, Vec3 direction, float tolerance,

@@ -13,6 +13,7 @@ static void add_point(const Encounter *encounter, Vec3 normal, Vec3 on_core, flo
         if (gap > encounter->range) return;
         result->count = 1;
         patch->normal = normal, patch->count = 0, patch->approach = vec_scale(normal, -max_f(gap, 0));
+        patch->materials[0] = patch->materials[1] = NULL;
     }
     patch->points[patch->count] = vec_madd(on_core, normal, -encounter->shape_b->radius);
     patch->gaps[patch->count++] = gap;

@@ -4,7 +4,11 @@
 // same at any height.
 #include "collision/contact/separate.h"
 
-enum { MAX_LIFTS = 4, MAX_ADVANCES = 12, MAX_FACES_TRIED = 12 };
+enum { MAX_LIFTS = 4, MAX_ADVANCES = 12 };
+
+// GJK nears a flat side of a curved difference only slowly. A normal within this cosine of one is tried as
+// that.
+#define SETTLING_COSINE 0.9999f
 
 static void recall(const Difference *difference, const CollisionCache *cache, Vertex fallback,
                    Simplex *simplex) {
@@ -14,11 +18,13 @@ static void recall(const Difference *difference, const CollisionCache *cache, Ve
         simplex->vertices[i] = difference_vertex(difference, cache->vertices_a[i], cache->vertices_b[i]);
 }
 
-static void remember(CollisionCache *cache, Vec3 axis, const Simplex *simplex) {
+// On a curve, old vertices are no help.
+static void remember(const Difference *difference, CollisionCache *cache, Vec3 axis, const Simplex *simplex) {
     cache->axis = axis;
-    cache->count = simplex->count;
-    for (uint32_t i = 0; i < simplex->count; i++)
-        cache->vertices_a[i] = simplex->vertices[i].of_a, cache->vertices_b[i] = simplex->vertices[i].of_b;
+    cache->count = has_a_curve(difference) ? 0 : simplex->count;
+    for (uint32_t i = 0; i < cache->count; i++)
+        cache->vertices_a[i] = (uint16_t)simplex->vertices[i].of_a,
+        cache->vertices_b[i] = (uint16_t)simplex->vertices[i].of_b;
 }
 
 // GJK on the pair with b moved by `lift`; the result is for the pair as it stands.
@@ -57,12 +63,37 @@ static void penetrate(const Encounter *encounter, const Difference *difference, 
                       Separation *separation) {
     Portal portal;
     Separation found;
-    encounter->counts->xenocollide++;
-    if (!cn_xenocollide(difference, &portal, &found)) return;
-    if (found.gap < -encounter->slop) cn_refine_depth(difference, &portal, &found);
+    ++*(encounter->by_epa ? &encounter->counts->epa : &encounter->counts->xenocollide);
+    if (encounter->by_epa ? !cn_epa(difference, simplex, &found)
+                          : !cn_xenocollide(difference, &portal, &found))
+        return;
+    if (!encounter->by_epa && found.gap < -encounter->slop) cn_refine_depth(difference, &portal, &found);
     if (found.gap <= separation->gap) return;
     *separation = found;
     simplex->count = 1, simplex->vertices[0] = found.support;
+}
+
+// The normals of the faces around the two support vertices, all from a to b.
+static uint32_t nearby_normals(const Difference *difference, Vertex support,
+                               Vec3 normals[2 * MAX_VERTEX_FACES]) {
+    const uint32_t of_a = cn_convex_normals(difference->a, support.of_a, normals);
+    const uint32_t count = of_a + cn_convex_normals(difference->b, support.of_b, normals + of_a);
+    for (uint32_t i = of_a; i < count; i++) normals[i] = vec_negate(normals[i]);
+    return count;
+}
+
+static void settle_on_a_face(const Difference *difference, Separation *separation) {
+    Vec3 normals[2 * MAX_VERTEX_FACES];
+    const uint32_t count = nearby_normals(difference, separation->support, normals);
+    const Vec3 found = separation->normal;
+    float needed = separation->gap - 2 * difference_noise(difference);
+    for (uint32_t i = 0; i < count; i++) {
+        if (vec_dot(normals[i], found) < SETTLING_COSINE) continue;
+        const Separation face = cn_separation_along(difference, normals[i]);
+        if (face.gap <= needed) continue;
+        separation->normal = face.normal, separation->gap = face.gap, separation->support = face.support;
+        needed = face.gap + 2 * difference_noise(difference);
+    }
 }
 
 bool cn_separate(const Encounter *encounter, const Difference *difference, CollisionCache *cache,
@@ -86,22 +117,40 @@ bool cn_separate(const Encounter *encounter, const Difference *difference, Colli
                        separation->gap > -shallow;
     if (!found && !lifted_gjk(encounter, difference, vec_zero(), enough, &simplex, separation))
         penetrate(encounter, difference, &simplex, separation);
-    remember(cache, separation->normal, &simplex);
+    if (has_a_curve(difference) && separation->gap <= enough) settle_on_a_face(difference, separation);
+    remember(difference, cache, separation->normal, &simplex);
     return separation->gap <= enough;
+}
+
+// A triangle's neighbours are not known, but as it travels each of its edges sweeps out a face.
+static uint32_t swept_normals(const Convex *convex, Vec3 travel, float sign, Vec3 normals[3]) {
+    uint32_t count = 0;
+    for (uint32_t edge = 0; is_triangle(convex) && edge < 3; edge++) {
+        const Vec3 along = triangle_edge(convex->corners, edge), across = vec_cross(along, travel);
+        if (vec_length_squared(across) <=
+            1e-6f * vec_length_squared(along) * vec_length_squared(travel) + 1e-30f)
+            continue;
+        const float inward = vec_dot(across, triangle_edge(convex->corners, (edge + 1) % 3));
+        normals[count++] = vec_scale(vec_unit(across), -sign * sign_f(inward));
+    }
+    return count;
 }
 
 bool cn_prefer_clear_face(const Encounter *encounter, const Difference *difference, Separation *separation) {
     const float radii = difference->a->radius + difference->b->radius;
     const float closing = -vec_dot(separation->normal, encounter->travel);
     if (closing <= max_f(separation->gap - radii, encounter->slop / 4)) return false;
-    Vec3 normals[MAX_FACES_TRIED];
-    const uint32_t count =
-        cn_convex_normals(difference->a, separation->support.of_a, normals, MAX_FACES_TRIED);
+    Vec3 normals[2 * MAX_VERTEX_FACES + 6];
+    uint32_t count = nearby_normals(difference, separation->support, normals);
+    count += swept_normals(difference->a, encounter->travel, 1, normals + count);
+    count += swept_normals(difference->b, encounter->travel, -1, normals + count);
     for (uint32_t i = 0; i < count; i++) {
         const float face_closing = -vec_dot(normals[i], encounter->travel);
-        if (face_closing > closing / 2) continue;
+        const float needed = radii + max_f(face_closing, 0) - CLEAR_SLOPS * encounter->slop;
+        // The gap between the two support vertices is quick, and no narrower than the true one.
+        if (face_closing > closing / 2 || -vec_dot(separation->support.at, normals[i]) <= needed) continue;
         const Separation face = cn_separation_along(difference, normals[i]);
-        if (face.gap - radii - max_f(face_closing, 0) <= -CLEAR_SLOPS * encounter->slop) continue;
+        if (face.gap <= needed) continue;
         *separation = face;
         return true;
     }

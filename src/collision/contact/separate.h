@@ -24,7 +24,7 @@ static inline bool is_glancing(const Encounter *encounter, Vec3 normal, float ga
            vec_length_squared(encounter->travel) - closing * closing > 2 * inner_radius * encounter->slop;
 }
 
-// If the plane would stop b, but b stays clear of one of a's faces all through the step, takes that face
+// If the plane would stop b, but b stays clear of a face of either all through the step, takes that face
 // instead. A body then slides from one tile to the next without catching on its edge. Returns whether it did.
 bool cn_prefer_clear_face(const Encounter *encounter, const Difference *difference, Separation *separation);
 

@@ -1,96 +1,94 @@
-// A convex shape on a mesh, triangle by triangle.
+// A convex shape on a mesh or heightfield, triangle by triangle.
 //
 // A triangle pushes along its own normal on the part of the shape that is over it. It pushes in another
 // direction only from an edge or a corner at which the surface really falls away, and no further over than
-// the surface does. A triangle whose back is turned to the shape's centre does nothing.
-#include "broadphase/walk.h"
+// the surface does. A one-sided triangle whose back is turned to the shape's centre does nothing.
 #include "collision/contact/algorithms.h"
+#include "collision/contact/edges.h"
 #include "collision/contact/merge.h"
 #include "collision/contact/separate.h"
+#include "collision/shapes/surface.h"
 
-// The sine of an angle that is only rounding, or a fall too slight to have been recorded.
-#define LEAN_NOISE 0.002f
+// A face is run into, and not just slid along, if this share of the travel is toward it.
+#define HEAD_ON_SHARE 0.3f
 
 typedef struct {
     const Encounter *encounter;
-    const Mesh *mesh;
     Convex b;
-    Bounds reach; // all that b may touch, in the mesh's frame
     Merger merger;
-} MeshContact;
+} SurfaceContact;
 
-// A triangle in the encounter's frame.
+// A triangle, and how b stands to it.
 typedef struct {
-    Face face;
-    const uint8_t *falls;
+    Tile tile;
     uint32_t lowest; // b's vertex nearest its plane
     float gap;       // between b's surface and its plane
-} Tile;
+    Facing facing;
+    Candidates candidates;
+} Meeting;
 
 // ---- Faces
 
 // The part of b's lowest side that is over the triangle: now, or when b reaches its plane if it is about to.
-static Vec3 find_face_candidates(const MeshContact *contact, const Tile *tile, Candidates *candidates) {
+static void find_face_candidates(const SurfaceContact *contact, Meeting *meeting) {
     const Encounter *encounter = contact->encounter;
-    const Vec3 normal = tile->face.normal;
+    const Vec3 normal = meeting->tile.normal;
     const float closing = -vec_dot(normal, encounter->travel);
-    const bool lands = tile->gap > 0 && closing > max_f(tile->gap, encounter->slop / 8);
-    const Vec3 flight = lands ? vec_scale(encounter->travel, tile->gap / closing) : vec_zero();
-    Face lowest;
+    const bool lands = meeting->gap > 0 && closing > max_f(meeting->gap, encounter->slop / 8);
+    Vec3 flight = lands ? vec_scale(encounter->travel, meeting->gap / closing) : vec_zero();
+    Face lowest, face;
     Outline over;
-    cn_convex_face(&contact->b, tile->lowest, vec_negate(normal), &lowest);
-    cn_clip_face(&lowest, flight, &tile->face, normal, LEAN_NOISE * contact->b.radius + encounter->slop / 20,
-                 &over);
-    candidates->count = 0;
+    face.count = 3;
+    for (int i = 0; i < 3; i++) face.corners[i] = meeting->tile.corners[i];
+    cn_convex_face(&contact->b, meeting->lowest, vec_negate(normal), &lowest);
+    const float tolerance = LEAN_NOISE * contact->b.radius + encounter->slop / 20;
+    cn_clip_face(&lowest, flight, &face, normal, tolerance, &over);
+    // On its way into a shallow fold, b is at the next triangle's plane before it is over that triangle.
+    if (over.count == 0 && fabsf(meeting->gap) < CLEAR_SLOPS * encounter->slop &&
+        closing > max_f(meeting->gap, encounter->slop / 64) &&
+        closing < HEAD_ON_SHARE * vec_length(encounter->travel))
+        cn_clip_face(&lowest, flight = encounter->travel, &face, normal, tolerance, &over);
+    meeting->candidates.count = 0;
     for (uint32_t i = 0; i < over.count; i++) {
         const Vec3 point = vec_madd(vec_sub(over.corners[i], flight), normal, -contact->b.radius);
-        const float gap = vec_dot(normal, vec_sub(point, tile->face.corners[0]));
-        if (gap <= encounter->range) add_candidate(candidates, point, gap);
+        const float gap = vec_dot(normal, vec_sub(point, face.corners[0]));
+        if (gap <= encounter->range) add_candidate(&meeting->candidates, point, gap);
     }
-    return lands ? flight : vec_scale(normal, -max_f(tile->gap, 0));
+    meeting->facing.normal = normal;
+    meeting->facing.approach = lands ? flight : vec_scale(normal, -max_f(meeting->gap, 0));
+}
+
+// Whether b would only skim the rim of a face that it runs into, as it does the side of the next block in a
+// floor.
+static bool skims(const SurfaceContact *contact, const Meeting *meeting) {
+    const Encounter *encounter = contact->encounter;
+    const float closing = -vec_dot(meeting->tile.normal, encounter->travel);
+    if (closing <= max_f(meeting->gap, encounter->slop / 4) ||
+        closing < HEAD_ON_SHARE * vec_length(encounter->travel))
+        return false;
+    Convex triangle;
+    cn_place_triangle(meeting->tile.corners, &triangle);
+    const Difference difference = {&triangle, &contact->b, vec_zero()};
+    Vec3 touching = vec_zero(); // the middle of where they meet, which tells which of b's faces are near
+    for (uint32_t i = 0; i < meeting->candidates.count; i++)
+        touching = vec_madd(touching, meeting->candidates.points[i], 1 / (float)meeting->candidates.count);
+    const uint32_t nearest = convex_support(&contact->b, vec_sub(touching, contact->b.centre));
+    Separation separation = {meeting->tile.normal, meeting->gap + contact->b.radius,
+                             difference_vertex(&difference, 0, nearest), vec_zero(), false};
+    return cn_prefer_clear_face(encounter, &difference, &separation);
 }
 
 // ---- Edges
 
-// Whether `normal` leans over an edge by no more than the surface falls away beyond it, plus `allowance`.
-static bool is_within_fall(const Tile *tile, int edge, Vec3 outward, Vec3 normal, float allowance) {
-    const float half_sine = (float)tile->falls[edge] / OPEN_EDGE,
-                half_cosine = sqrtf(1 - half_sine * half_sine);
-    const Vec3 beyond = vec_madd(vec_scale(outward, 1 - 2 * half_sine * half_sine), tile->face.normal,
-                                 -2 * half_sine * half_cosine);
-    return tile->falls[edge] != FLAT_EDGE && vec_dot(normal, beyond) <= LEAN_NOISE + allowance;
-}
-
-// Whether the mesh itself, and not just this triangle of it, has that normal where b meets it.
-static bool is_real_edge_normal(const Tile *tile, const Separation *separation) {
-    const uint32_t corner = separation->support.of_a;
-    const Vec3 normal = separation->normal;
-    // At a corner the normal also leans past an edge's end, where the neighbour may have ended too. The
-    // sharper the corner, the more that is allowed for.
-    const float sharpness = (float)max_u32(tile->falls[corner], tile->falls[(corner + 2) % 3]) / OPEN_EDGE;
-    bool leans = false, allowed = true;
-    for (uint32_t side = 0; side < 2; side++) {
-        const int edge = (int)(corner + 2 * side) % 3;
-        const Vec3 along = vec_unit(vec_sub(tile->face.corners[(edge + 1) % 3], tile->face.corners[edge]));
-        const Vec3 outward = vec_cross(along, tile->face.normal);
-        if (vec_dot(normal, outward) <= LEAN_NOISE / 2) continue;
-        const float past = fabsf(vec_dot(normal, along));
-        const bool within = is_within_fall(tile, edge, outward, normal, 2 * sharpness * sharpness * past);
-        if (past <= LEAN_NOISE / 2) return within; // the whole edge meets b
-        leans = true, allowed &= within;
-    }
-    return leans && allowed;
-}
-
 // Whether b's core stays so far beyond some edge that any normal to it would lean further than the surface
 // falls.
-static bool is_beyond_an_edge(const MeshContact *contact, const Tile *tile) {
+static bool is_beyond_an_edge(const SurfaceContact *contact, const Tile *tile) {
     const Encounter *encounter = contact->encounter;
     const float sharpness =
         (float)max_u32(max_u32(tile->falls[0], tile->falls[1]), tile->falls[2]) / OPEN_EDGE;
-    for (int edge = 0; edge < 3; edge++) {
-        const Vec3 start = tile->face.corners[edge];
-        const Vec3 outward = vec_cross(vec_sub(tile->face.corners[(edge + 1) % 3], start), tile->face.normal);
+    for (uint32_t edge = 0; edge < 3; edge++) {
+        const Vec3 start = tile->corners[edge],
+                   outward = vec_cross(triangle_edge(tile->corners, edge), tile->normal);
         if (vec_dot(outward, vec_sub(contact->b.centre, start)) <= 0) continue;
         const Vec3 nearest = convex_vertex(&contact->b, convex_support(&contact->b, vec_negate(outward)));
         const float beyond =
@@ -104,84 +102,102 @@ static bool is_beyond_an_edge(const MeshContact *contact, const Tile *tile) {
     return false;
 }
 
-// Replaces or drops the face's candidates if b really meets the triangle at an edge. Returns their normal.
-static Vec3 check_edges(const MeshContact *contact, const Tile *tile, Candidates *candidates,
-                        Vec3 *approach) {
+// Replaces or drops the face's candidates if b really meets the triangle at an edge.
+static void check_edges(const SurfaceContact *contact, Meeting *meeting) {
     const Encounter *encounter = contact->encounter;
+    Candidates *candidates = &meeting->candidates;
     Convex triangle;
-    cn_place_triangle(tile->face.corners, &triangle);
+    cn_place_triangle(meeting->tile.corners, &triangle);
     Difference difference = {&triangle, &contact->b, vec_zero()};
-    CollisionCache hint = {.axis = tile->face.normal};
+    CollisionCache hint = {.axis = meeting->tile.normal};
     Separation separation;
     if (!cn_separate(encounter, &difference, &hint, &separation)) {
         candidates->count = 0;
-        return tile->face.normal;
+        return;
     }
     const float gap = separation.gap - contact->b.radius;
-    if (!cn_prefer_clear_face(encounter, &difference, &separation))
-        cn_follow_flight(encounter, &difference, &separation);
-    if (is_real_edge_normal(tile, &separation)) {
-        *approach = cn_find_candidates(encounter, &difference, &separation, candidates);
-        return separation.normal;
+    const bool clear = cn_prefer_clear_face(encounter, &difference, &separation);
+    if (!clear) cn_follow_flight(encounter, &difference, &separation);
+    if (lean_of(&meeting->tile, separation.support.of_a, separation.normal) == OVER_AN_EDGE) {
+        separation.has_witness &= !clear;
+        meeting->facing.approach = cn_find_candidates(encounter, &difference, &separation, candidates);
+        meeting->facing.normal = separation.normal;
+        return;
     }
     // A shape that only grazes the triangle from the side may reach far below its plane, as beside a stair.
     const bool grazes = gap > -SHALLOW_SHARE * contact->b.inner_radius &&
-                        vec_dot(separation.normal, tile->face.normal) < 0.5f;
+                        vec_dot(separation.normal, meeting->tile.normal) < 0.5f;
     if (grazes &&
         least_gap(candidates->gaps, candidates->count) < 2 * min_f(gap, 0) - CLEAR_SLOPS * encounter->slop)
         candidates->count = 0;
-    return tile->face.normal;
 }
 
-// ---- The mesh
+// ---- The surface
 
-static void meet_triangle(MeshContact *contact, Tile *tile) {
+static void meet_front(const SurfaceContact *contact, Meeting *meeting) {
+    const float slop = contact->encounter->slop;
+    find_face_candidates(contact, meeting);
+    if (meeting->candidates.count && skims(contact, meeting)) meeting->candidates.count = 0;
+    const float nearest = least_gap(meeting->candidates.gaps, meeting->candidates.count);
+    const bool has_the_lowest = nearest <= meeting->gap + slop / 4;
+    if (nearest < -CLEAR_SLOPS * slop || (has_edges(&meeting->tile) && !has_the_lowest))
+        check_edges(contact, meeting);
+}
+
+// Whether b's centre is straight under a heightfield's triangle, within its thickness.
+static bool is_buried(const SurfaceContact *contact, const Tile *tile, Vec3 area) {
+    const cairn_shape *surface = contact->encounter->shape_a;
+    if (surface->kind != CAIRN_SHAPE_HEIGHTFIELD) return false;
+    bool under =
+        vec_dot(area, vec_sub(tile->corners[0], contact->b.centre)) < surface->field.thickness * area.y;
+    for (uint32_t edge = 0; edge < 3; edge++)
+        under &=
+            vec_cross(triangle_edge(tile->corners, edge), vec_sub(contact->b.centre, tile->corners[edge]))
+                .y >= 0;
+    return under;
+}
+
+static float meet_triangle(void *context, const Triangle *triangle, float limit) {
+    SurfaceContact *contact = context;
     const Encounter *encounter = contact->encounter;
-    const Vec3 area = triangle_area(tile->face.corners), corner = tile->face.corners[0];
-    if (vec_dot(area, vec_sub(contact->b.centre, corner)) < 0 || vec_length_squared(area) < FLT_MIN) return;
-    Vec3 normal = tile->face.normal = vec_unit(area);
-    tile->lowest = convex_support(&contact->b, vec_negate(normal));
-    tile->gap =
-        vec_dot(normal, vec_sub(convex_vertex(&contact->b, tile->lowest), corner)) - contact->b.radius;
-    if (tile->gap > encounter->range || is_beyond_an_edge(contact, tile)) return;
-
-    Candidates candidates;
-    Vec3 approach = find_face_candidates(contact, tile, &candidates);
-    const float nearest = least_gap(candidates.gaps, candidates.count);
-    const bool has_the_lowest = nearest <= tile->gap + encounter->slop / 4;
-    const bool has_edges = (tile->falls[0] | tile->falls[1] | tile->falls[2]) != FLAT_EDGE;
-    if (nearest < -CLEAR_SLOPS * encounter->slop || (has_edges && !has_the_lowest))
-        normal = check_edges(contact, tile, &candidates, &approach);
-    cn_merge_candidates(&contact->merger, &candidates, normal, approach, encounter->slop);
-}
-
-static inline bool meet_leaf(void *context, uint32_t leaf) {
-    MeshContact *contact = context;
-    const Triangle *triangle = contact->mesh->triangles + leaf_first(leaf);
-    for (const Triangle *end = triangle + leaf_count(leaf); triangle < end; triangle++) {
-        Tile tile;
-        mesh_corners(contact->mesh, triangle, tile.face.corners);
-        const Bounds bounds = triangle_bounds(tile.face.corners);
-        if (!bounds_overlap(&bounds, &contact->reach)) continue;
-        for (int i = 0; i < 3; i++)
-            tile.face.corners[i] = vec_sub(tile.face.corners[i], contact->encounter->offset);
-        tile.face.count = 3;
-        tile.falls = triangle->falls;
-        meet_triangle(contact, &tile);
+    const Convex *b = &contact->b;
+    Meeting meeting;
+    Tile *tile = &meeting.tile;
+    for (int i = 0; i < 3; i++) tile->corners[i] = vec_sub(triangle->corners[i], encounter->offset);
+    const Vec3 area = triangle_area(tile->corners);
+    const bool behind = vec_dot(area, vec_sub(b->centre, tile->corners[0])) < 0,
+               back = behind && is_two_sided(encounter->shape_a);
+    if (vec_length_squared(area) < FLT_MIN || (behind && !back && !is_buried(contact, tile, area)))
+        return limit;
+    if (back) turn_over(tile->corners);
+    const Vec3 normal = tile->normal = vec_unit(back ? vec_negate(area) : area);
+    meeting.lowest = convex_support(b, vec_negate(normal));
+    meeting.gap = vec_dot(normal, vec_sub(convex_vertex(b, meeting.lowest), tile->corners[0])) - b->radius;
+    if (meeting.gap > encounter->range) return limit;
+    cn_triangle_falls(encounter->shape_a, triangle->slot, back, tile->falls);
+    if (behind && !back) {
+        meeting.facing.normal = normal, meeting.facing.approach = vec_zero(), meeting.candidates.count = 0;
+        add_candidate(&meeting.candidates, b->centre, meeting.gap);
+    } else if (is_beyond_an_edge(contact, tile)) {
+        return limit;
+    } else {
+        meet_front(contact, &meeting);
     }
-    return true;
+    meeting.facing.materials[0] = triangle_material(encounter->shape_a, triangle->slot),
+    meeting.facing.materials[1] = NULL;
+    cn_merge_candidates(&contact->merger, &meeting.candidates, &meeting.facing);
+    return limit;
 }
 
-void cn_collide_mesh_convex(const Encounter *encounter, Collision *result) {
-    MeshContact contact;
+void cn_collide_surface_convex(const Encounter *encounter, Collision *result) {
+    SurfaceContact contact;
     contact.encounter = encounter;
-    contact.mesh = &encounter->shape_a->mesh;
-    contact.merger.count = 0;
+    start_merging(&contact.merger, encounter->slop, false);
     cn_place_b(encounter, &contact.b);
-    const Bounds swept =
-        bounds_swept(cn_shape_bounds(encounter->shape_b, encounter->rotation), encounter->travel);
-    contact.reach = bounds_at(precise(encounter->offset), bounds_grown(swept, encounter->margin));
-    walk_box(contact.mesh->nodes, 0, contact.reach, meet_leaf, &contact);
-    cn_merge_finish(&contact.merger, encounter->slop, result);
-    result->clearance = 0;
+    Bounds reach = reach_in_a(encounter, cn_shape_bounds(encounter->shape_b, encounter->rotation));
+    if (encounter->shape_a->kind == CAIRN_SHAPE_HEIGHTFIELD)
+        reach.max.y += encounter->shape_a->field.thickness;
+    const Beam beam = beam_of_bounds(reach);
+    cn_walk_surface(encounter->shape_a, &beam, 1, meet_triangle, &contact);
+    cn_merge_finish(&contact.merger, encounter->cache, result);
 }

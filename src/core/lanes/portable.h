@@ -35,6 +35,7 @@ typedef uint32_t Mask;
 
 LANE_INLINE Lane splat(float value) { RETURN_EACH(value); }
 LANE_INLINE Lane load_lanes(const float *from) { RETURN_EACH(from[i]); }
+LANE_INLINE Lane load_shorts(const uint16_t *from) { RETURN_EACH((float)from[i]); }
 LANE_INLINE void store_lanes(float *to, Lane a) {
     for (int i = 0; i < LANE_WIDTH; i++) to[i] = AT(a, i);
 }

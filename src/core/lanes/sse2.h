@@ -14,6 +14,9 @@ typedef __m128 Mask;
 
 LANE_INLINE Lane splat(float value) { return _mm_set1_ps(value); }
 LANE_INLINE Lane load_lanes(const float *from) { return _mm_loadu_ps(from); }
+LANE_INLINE Lane load_shorts(const uint16_t *from) {
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)from), _mm_setzero_si128()));
+}
 LANE_INLINE void store_lanes(float *to, Lane a) { _mm_storeu_ps(to, a); }
 
 LANE_INLINE Lane add(Lane a, Lane b) { return _mm_add_ps(a, b); }

@@ -1,6 +1,6 @@
 // Making and destroying bodies, and where they are.
 #include "dynamics/api/calls.h"
-#include "dynamics/bounds.h"
+
 #include "dynamics/graph.h"
 #include "dynamics/mass.h"
 
@@ -52,7 +52,8 @@ static bool plan_body(cairn_world *world, const cairn_body_def *def, Plan *plan)
     *plan = (Plan){.def = def, .place = places[def->kind], .pose = {def->position, def->rotation}};
     cairn_collider_def collider = cairn_collider_defaults();
     collider.shape = def->shape, collider.density = def->density, collider.material = def->material;
-    collider.filter = def->filter, collider.report_contacts = def->report_contacts;
+    collider.filter = def->filter, collider.report_contacts = def->report_contacts,
+    collider.sensor = def->sensor;
     if (!cn_check_point(error, "position", def->position) ||
         !cn_check_rotation(error, "rotation", &plan->pose.rotation) || !check_motion(error, def) ||
         (def->shape && !cn_check_collider_def(error, &collider, is_dynamic(plan->place), &plan->collider)))
@@ -95,7 +96,9 @@ static uint32_t add_body(State *state, const Plan *plan) {
                                      .principal = quat_identity(),
                                      .damping = def->damping,
                                      .locks = def->locked_axes,
-                                     .can_sleep = def->can_sleep});
+                                     .can_sleep = def->can_sleep,
+                                     .fast = def->fast});
+    state->catalog.has_fast |= def->fast;
     if (def->shape) cn_add_collider(state, body, &plan->collider);
     cn_refit_body(state, body, is_dynamic(plan->place) ? &plan->mass : NULL);
     Mover *mover = mover_of(state, body);
@@ -236,18 +239,6 @@ cairn_point cairn_body_centre_of_mass(const cairn_world *world, cairn_body body)
     return centre;
 }
 
-static void move_collider(State *state, uint32_t collider, Place place, const Pose *pose) {
-    const Bounds box = cn_tight_bounds(&state->catalog.colliders.items[collider], pose);
-    cn_disturb_collider(state, collider);
-    if (is_awake(place)) {
-        const uint32_t proxy = state->sleeping.proxies.items[collider];
-        cn_tree_move(&state->awake.tree, proxy, state->awake.boxes.items[proxy] = box);
-    } else {
-        cn_tree_move(resting_tree(state, place), collider, box);
-    }
-    cn_disturb_collider(state, collider);
-}
-
 static void teleport(State *state, uint32_t body, const Pose *pose) {
     Mover *mover = mover_of(state, body);
     if (mover) {
@@ -258,15 +249,18 @@ static void teleport(State *state, uint32_t body, const Pose *pose) {
     }
     cn_disturb_body(state, body);
     cn_flag_joined_islands(state, body);
-    FOR_COLLIDERS(collider, state, body) { move_collider(state, collider, place_of(state, body), pose); }
+    FOR_COLLIDERS(collider, state, body) {
+        cn_disturb_collider(state, collider);
+        cn_refit_collider(state, collider);
+        cn_disturb_collider(state, collider);
+    }
 }
 
 cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, cairn_pose pose) {
     const uint32_t index = find_body(world, body);
     if (index == NONE) return refusal(world);
     const FloatMode host = cn_float_mode_enter();
-    const bool valid = cn_check_point(&world->last_error, "pose.position", pose.position) &&
-                       cn_check_rotation(&world->last_error, "pose.rotation", &pose.rotation);
+    const bool valid = cn_check_pose(&world->last_error, "pose", &pose);
     if (valid) teleport(&world->state, index, &pose);
     cn_float_mode_leave(host);
     return valid ? CAIRN_OK : refusal(world);

@@ -243,6 +243,18 @@ cairn_status cairn_body_set_can_sleep(cairn_world *world, cairn_body body, bool 
     return CAIRN_OK;
 }
 
+bool cairn_body_is_fast(const cairn_world *world, cairn_body body) { return read_mover(world, body)->fast; }
+
+cairn_status cairn_body_set_fast(cairn_world *world, cairn_body body, bool fast) {
+    const uint32_t index = find_moving(world, body, PLACE_STATIC, "fast flag");
+    if (index == NONE) return refusal(world);
+    if (mover_of(&world->state, index)->fast == fast) return CAIRN_OK;
+    cn_edit_mover(&world->state, index)->fast = fast;
+    world->state.catalog.has_fast |= fast;
+    world->state.catalog.stamp++;
+    return CAIRN_OK;
+}
+
 cairn_status cairn_body_wake(cairn_world *world, cairn_body body) {
     const uint32_t index = find_moving(world, body, PLACE_STATIC, "waking");
     if (index == NONE) return refusal(world);

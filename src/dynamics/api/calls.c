@@ -97,9 +97,26 @@ static bool disturb_proxy(void *context, uint32_t proxy) {
     return true;
 }
 
+typedef struct {
+    State *state;
+    bool reports;
+} Disturbance;
+
+static bool disturb_sleeper(void *context, uint32_t index) {
+    const Disturbance *disturbance = context;
+    const Collider *collider = &disturbance->state->catalog.colliders.items[index];
+    if (disturbance->reports || collider->reports || is_dynamic(place_of(disturbance->state, collider->body)))
+        cn_flag_island(disturbance->state, collider->body);
+    return true;
+}
+
+void cn_disturb_bounds(State *state, Bounds bounds, bool reports) {
+    cn_tree_query(&state->sleeping.tree, bounds, disturb_sleeper, &(Disturbance){state, reports});
+    cn_tree_query(&state->awake.tree, bounds, disturb_proxy, state);
+}
+
 void cn_disturb_collider(State *state, uint32_t collider) {
-    const Bounds box = cn_collider_box(state, collider);
-    cn_disturb_body(state, state->catalog.colliders.items[collider].body);
-    cn_flag_islands_in(state, box);
-    cn_tree_query(&state->awake.tree, box, disturb_proxy, state);
+    const Collider *record = &state->catalog.colliders.items[collider];
+    cn_disturb_body(state, record->body);
+    cn_disturb_bounds(state, cn_collider_box(state, collider), record->reports);
 }

@@ -41,12 +41,16 @@ Mover *cn_edit_mover(State *state, uint32_t body);
 void cn_disturb_body(State *state, uint32_t body);
 void cn_disturb_collider(State *state, uint32_t collider);
 
+// Wakes what is in a box. With `reports`, kinematic bodies too, since they may have a contact to report.
+void cn_disturb_bounds(State *state, Bounds bounds, bool reports);
+
 // ---- Parts of one call that others use
 
 bool cn_check_collider_def(cairn_error *error, const cairn_collider_def *def, bool dynamic, Collider *record);
 bool cn_reserve_collider(cairn_world *world, Place place);
 uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record);
-void cn_drop_collider(State *state, uint32_t index); // once it is off its body's list
+void cn_refit_collider(State *state, uint32_t index); // after its shape or its body has moved
+void cn_drop_collider(State *state, uint32_t index);  // once it is off its body's list
 void cn_drop_joint(State *state, uint32_t index);
 
 // Sets a body's mass, which is null unless it is dynamic, and measures it afresh.

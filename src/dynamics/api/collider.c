@@ -1,3 +1,4 @@
+#include "collision/shapes/making.h"
 #include "dynamics/api/calls.h"
 #include "dynamics/bounds.h"
 #include "dynamics/graph.h"
@@ -15,10 +16,13 @@ static uint32_t find_collider(const cairn_world *world, cairn_collider collider)
     return cn_find(world, COLLIDER_HANDLE, collider.id, "collider");
 }
 
-static bool check_material(cairn_error *error, cairn_material material) {
-    return cn_check_range(error, "material.friction", (double)material.friction, 0, 1000) &&
-           cn_check_range(error, "material.restitution", (double)material.restitution, 0, 1) &&
-           cn_check_range(error, "material.rolling_resistance", (double)material.rolling_resistance, 0, 1000);
+static bool check_shape(cairn_error *error, const cairn_shape *shape, bool dynamic) {
+    if (!cn_check_not_null(error, "shape", shape)) return false;
+    return !dynamic || shape->volume > 0 ||
+           cn_fail(error, CAIRN_UNSUPPORTED,
+                   "shape is a %s%s, which only a static or kinematic body can take",
+                   cn_shape_name(shape->kind),
+                   shape->kind == CAIRN_SHAPE_COMPOUND ? " that holds a heightfield" : "");
 }
 
 bool cn_check_collider_def(cairn_error *error, const cairn_collider_def *def, bool dynamic,
@@ -26,20 +30,16 @@ bool cn_check_collider_def(cairn_error *error, const cairn_collider_def *def, bo
     if (!cn_check_not_null(error, "def", def) ||
         !cn_check_cookie(error, "cairn_collider_defaults", def->cookie))
         return false;
-    Transform transform = {vec_import(def->transform.position), def->transform.rotation};
-    if (!cn_check_not_null(error, "shape", def->shape) ||
-        !cn_check_vector(error, "transform.position", def->transform.position, (double)-GREATEST_VERTEX,
-                         (double)GREATEST_VERTEX) ||
-        !cn_check_rotation(error, "transform.rotation", &transform.rotation) ||
+    Transform transform;
+    if (!check_shape(error, def->shape, dynamic) ||
+        !cn_check_transform(error, "transform", def->transform, &transform) ||
         !cn_check_range(error, "density", (double)def->density, 1e-9, 1e18) ||
-        !check_material(error, def->material))
+        !cn_check_material(error, "material", def->material))
         return false;
-    if (dynamic && def->shape->kind == CAIRN_SHAPE_MESH)
-        return cn_fail(error, CAIRN_UNSUPPORTED,
-                       "shape is a mesh, which only a static or kinematic body can take");
     *record = (Collider){.shape = def->shape,
                          .material = def->material,
                          .reports = def->report_contacts,
+                         .sensor = def->sensor,
                          .transform = transform,
                          .at_origin =
                              vec_is_zero(transform.position) && vec_is_zero(quat_vector(transform.rotation)),
@@ -87,6 +87,18 @@ uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
     cn_tree_insert(resting_tree(state, place), index, box);
     cn_disturb_collider(state, index);
     return index;
+}
+
+void cn_refit_collider(State *state, uint32_t index) {
+    const Collider *collider = &state->catalog.colliders.items[index];
+    const Place place = place_of(state, collider->body);
+    const Bounds box = cn_tight_bounds(collider, pose_of(state, collider->body));
+    if (!is_awake(place)) {
+        cn_tree_move(resting_tree(state, place), index, box);
+        return;
+    }
+    const uint32_t proxy = state->sleeping.proxies.items[index];
+    cn_tree_move(&state->awake.tree, proxy, state->awake.boxes.items[proxy] = box);
 }
 
 void cn_drop_collider(State *state, uint32_t index) {
@@ -207,6 +219,9 @@ cairn_filter cairn_collider_filter(const cairn_world *world, cairn_collider coll
 bool cairn_collider_report_contacts(const cairn_world *world, cairn_collider collider) {
     return read_collider(world, collider)->reports;
 }
+bool cairn_collider_is_sensor(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->sensor;
+}
 uint64_t cairn_collider_user(const cairn_world *world, cairn_collider collider) {
     return read_collider(world, collider)->user;
 }
@@ -218,10 +233,52 @@ static Collider *edit_collider(cairn_world *world, uint32_t index) {
     return &world->state.catalog.colliders.items[index];
 }
 
+typedef struct {
+    State *state;
+    Pose pose;
+    bool reports;
+} Terrain;
+
+static void disturb_cell(void *context, Bounds cell) {
+    const Terrain *terrain = context;
+    const Bounds turned = bounds_transformed(cell, (Transform){vec_zero(), terrain->pose.rotation});
+    cn_disturb_bounds(terrain->state, bounds_at(terrain->pose.position, turned), terrain->reports);
+}
+
+static void swap_shape(State *state, uint32_t index, cairn_shape *shape) {
+    Collider *collider = &state->catalog.colliders.items[index];
+    cairn_shape *old = collider->shape;
+    Terrain terrain = {state, collider_pose(collider, pose_of(state, collider->body)), collider->reports};
+    const bool edited = cn_visit_changes(old, shape, disturb_cell, &terrain);
+    if (!edited) cn_disturb_collider(state, index);
+    collider->shape = cairn_shape_retain(shape);
+    cairn_shape_release(old);
+    cn_refit_collider(state, index);
+    if (!edited) cn_disturb_collider(state, index);
+}
+
+cairn_status cairn_collider_set_shape(cairn_world *world, cairn_collider collider, cairn_shape *shape) {
+    const uint32_t index = find_collider(world, collider);
+    if (index == NONE) return refusal(world);
+    Collider changed = world->state.catalog.colliders.items[index];
+    changed.shape = shape;
+    const FloatMode host = cn_float_mode_enter();
+    cairn_mass storage, *mass = &storage;
+    const bool valid =
+        check_shape(&world->last_error, shape, is_dynamic(place_of(&world->state, changed.body))) &&
+        plan_mass(world, changed.body, &changed, index, &mass);
+    if (valid) {
+        swap_shape(&world->state, index, shape);
+        cn_refit_body(&world->state, changed.body, mass);
+    }
+    cn_float_mode_leave(host);
+    return valid ? CAIRN_OK : refusal(world);
+}
+
 cairn_status cairn_collider_set_material(cairn_world *world, cairn_collider collider,
                                          cairn_material material) {
     const uint32_t index = find_collider(world, collider);
-    if (index == NONE || !check_material(&world->last_error, material)) return refusal(world);
+    if (index == NONE || !cn_check_material(&world->last_error, "material", material)) return refusal(world);
     edit_collider(world, index)->material = material;
     return CAIRN_OK;
 }
@@ -236,7 +293,8 @@ cairn_status cairn_collider_set_filter(cairn_world *world, cairn_collider collid
 cairn_status cairn_collider_set_report_contacts(cairn_world *world, cairn_collider collider, bool report) {
     const uint32_t index = find_collider(world, collider);
     if (index == NONE) return refusal(world);
-    edit_collider(world, index)->reports = report;
+    world->state.catalog.colliders.items[index].reports = report;
+    cn_disturb_collider(&world->state, index);
     world->state.catalog.has_reported |= report;
     return CAIRN_OK;
 }

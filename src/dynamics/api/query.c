@@ -1,165 +1,171 @@
-// Rays and overlaps, over the trees of static, sleeping and awake colliders in turn.
-#include "cairn/query.h"
-
-#include "collision/ray.h"
-#include "core/precise.h"
+// Queries, over the trees of static, sleeping and awake colliders in turn.
+#include "collision/query/search.h"
 #include "dynamics/api/calls.h"
 
-cairn_query_filter cairn_query_filter_defaults(void) { return (cairn_query_filter){DEF_COOKIE, UINT64_MAX}; }
+enum { RAYS_A_CHUNK = 64 };
 
-// What both kinds of query need to turn a tree's leaf into a posed shape.
+cairn_query_filter cairn_query_filter_defaults(void) {
+    return (cairn_query_filter){DEF_COOKIE, UINT64_MAX, .ignore_sensors = true};
+}
+
+static bool check_filter(cairn_error *error, const cairn_world *world, const cairn_query_filter *filter) {
+    if (!cn_check_not_null(error, "world", world)) return false;
+    return !filter || (cn_check_cookie(error, "cairn_query_filter_defaults", filter->cookie) &&
+                       (!filter->ignored_body_count ||
+                        cn_check_not_null(error, "ignored_bodies", filter->ignored_bodies)) &&
+                       (!filter->ignored_collider_count ||
+                        cn_check_not_null(error, "ignored_colliders", filter->ignored_colliders)));
+}
+
+// ---- Searching
+
 typedef struct {
     const State *state;
     const cairn_query_filter *filter;
+    Search *search;
     bool leaves_are_proxies;
 } Scope;
 
-static bool check_scope(cairn_error *error, const cairn_world *world, const cairn_query_filter *filter) {
-    return cn_check_not_null(error, "world", world) &&
-           (!filter || cn_check_cookie(error, "cairn_query_filter_defaults", filter->cookie));
+static bool is_hidden(const State *state, const cairn_query_filter *filter, uint32_t index) {
+    const Collider *collider = &state->catalog.colliders.items[index];
+    const Place place = place_of(state, collider->body);
+    bool hidden = !(collider->filter.category & filter->mask) ||
+                  (collider->sensor && filter->ignore_sensors) ||
+                  (place & PLACE_STATIC ? filter->ignore_static
+                   : is_dynamic(place)  ? filter->ignore_dynamic
+                                        : filter->ignore_kinematic);
+    for (uint32_t i = 0; i < filter->ignored_body_count && !hidden; i++)
+        hidden = filter->ignored_bodies[i].id == body_handle(state, collider->body).id;
+    for (uint32_t i = 0; i < filter->ignored_collider_count && !hidden; i++)
+        hidden = filter->ignored_colliders[i].id == collider_handle(state, index).id;
+    return hidden;
 }
 
-// The leaf's collider and its pose, or NONE if the filter hides it.
-static inline uint32_t open_leaf(const Scope *scope, uint32_t leaf, Pose *pose) {
-    const uint32_t index = scope->leaves_are_proxies ? scope->state->awake.proxy_colliders.items[leaf] : leaf;
-    const Collider *collider = &scope->state->catalog.colliders.items[index];
-    if (scope->filter && !(collider->filter.category & scope->filter->mask)) return NONE;
-    *pose = collider_pose(collider, pose_of(scope->state, collider->body));
-    return index;
+static float search_leaf(void *context, uint32_t leaf, float limit) {
+    const Scope *scope = context;
+    const State *state = scope->state;
+    const uint32_t index = scope->leaves_are_proxies ? state->awake.proxy_colliders.items[leaf] : leaf;
+    const Collider *collider = &state->catalog.colliders.items[index];
+    if (scope->filter ? is_hidden(state, scope->filter, index) : collider->sensor) return limit;
+    const Pose pose = collider_pose(collider, pose_of(state, collider->body));
+    scope->search->owner = index, scope->search->material_id = collider->material.user_id;
+    cn_search_shape(scope->search, collider->shape, &pose);
+    return scope->search->limit;
 }
 
-// ---- Rays
-
-typedef struct {
-    Scope scope;
-    Point origin;
-    Vec3 reach;
-    uint32_t collider;
-    ShapeHit hit;
-} RayQuery;
-
-static float cast_at_leaf(void *context, uint32_t leaf, float limit) {
-    RayQuery *query = context;
-    Pose pose;
-    ShapeHit hit;
-    const uint32_t index = open_leaf(&query->scope, leaf, &pose);
-    if (index == NONE ||
-        !cn_shape_cast_ray(query->scope.state->catalog.colliders.items[index].shape, &pose, query->origin,
-                           query->reach, limit, &hit) ||
-        (hit.fraction == limit && index > query->collider))
-        return limit;
-    query->collider = index, query->hit = hit;
-    return hit.fraction;
+static void offer_colliders(void *context, Search *search) {
+    Scope *scope = context;
+    const State *state = scope->state;
+    const cairn_query *query = search->query;
+    Beam beam = {precise_round(query->pose.position), vec_zero(), vec_import(query->reach)};
+    if (query->kind != CAIRN_QUERY_RAY) {
+        const Bounds around =
+            bounds_grown(cn_shape_bounds(query->shape, query->pose.rotation), search->farthest);
+        beam = beam_of_bounds(bounds_at(query->pose.position, around));
+        beam.reach = vec_import(query->reach);
+    }
+    const Tree *trees[] = {&state->catalog.tree, &state->sleeping.tree, &state->awake.tree};
+    for (int i = 0; i < 3; i++) {
+        scope->leaves_are_proxies = trees[i] == &state->awake.tree;
+        cn_tree_cast(trees[i], &beam, search->limit, search_leaf, scope);
+    }
 }
 
-static void cast_ray(RayQuery *query, cairn_ray_hit *hit) {
-    const State *state = query->scope.state;
-    float limit = cn_tree_cast_ray(&state->catalog.tree, query->origin, query->reach, 1, cast_at_leaf, query);
-    limit = cn_tree_cast_ray(&state->sleeping.tree, query->origin, query->reach, limit, cast_at_leaf, query);
-    query->scope.leaves_are_proxies = true;
-    limit = cn_tree_cast_ray(&state->awake.tree, query->origin, query->reach, limit, cast_at_leaf, query);
-    if (query->collider == NONE) return;
-    const Collider *collider = &state->catalog.colliders.items[query->collider];
-    *hit = (cairn_ray_hit){true,
-                           limit,
-                           precise_add(query->origin, precise_scale(precise(query->reach), (double)limit)),
-                           vec_export(query->hit.normal),
-                           body_handle(state, collider->body),
-                           collider_handle(state, query->collider),
-                           query->hit.triangle,
-                           collider->material.user_id};
+static void give_handles(const State *state, cairn_hit *hit) {
+    const uint32_t index = (uint32_t)hit->collider.id;
+    hit->collider = collider_handle(state, index);
+    hit->body = body_handle(state, state->catalog.colliders.items[index].body);
+}
+
+static void search_world(const State *state, const cairn_query_filter *filter, Search *search) {
+    cn_search(search, offer_colliders, &(Scope){state, filter, search, false});
+    if (search->best.found) give_handles(state, &search->best);
+    for (uint32_t i = 0; i < min_u32(search->count, search->capacity); i++)
+        give_handles(state, &search->hits[i]);
+}
+
+// `missing` names an output that is null, if any is.
+static cairn_status ask(const cairn_world *world, const cairn_query *query, const cairn_query_filter *filter,
+                        Search *search, const char *missing) {
+    cairn_error error;
+    CheckedQuery checked;
+    const FloatMode host = cn_float_mode_enter();
+    const bool valid = check_filter(&error, world, filter) &&
+                       (!missing || cn_check_not_null(&error, missing, NULL)) &&
+                       cn_check_query(&error, query, &checked);
+    search->query = &checked.query;
+    if (valid) search_world(&world->state, filter, search);
+    search->query = NULL;
+    cn_float_mode_leave(host);
+    return valid ? CAIRN_OK : cn_record_error(world, &error);
+}
+
+cairn_status cairn_world_find_nearest(const cairn_world *world, const cairn_query *query,
+                                      const cairn_query_filter *filter, cairn_hit *hit) {
+    Search search = {.mode = FIND_NEAREST, .best.fraction = 1};
+    const cairn_status status = ask(world, query, filter, &search, hit ? NULL : "hit");
+    if (hit) *hit = search.best;
+    return status;
+}
+
+cairn_status cairn_world_find_any(const cairn_world *world, const cairn_query *query,
+                                  const cairn_query_filter *filter, bool *found) {
+    Search search = {.mode = FIND_ANY};
+    const cairn_status status = ask(world, query, filter, &search, found ? NULL : "found");
+    if (found) *found = search.best.found;
+    return status;
+}
+
+cairn_status cairn_world_find_all(const cairn_world *world, const cairn_query *query,
+                                  const cairn_query_filter *filter, cairn_hit *hits, uint32_t capacity,
+                                  uint32_t *count) {
+    Search search = {.mode = FIND_ALL, .hits = hits, .capacity = capacity};
+    const cairn_status status = ask(world, query, filter, &search, missing_output(hits, capacity, count));
+    if (count) *count = search.count;
+    return status;
 }
 
 cairn_status cairn_world_cast_ray(const cairn_world *world, cairn_point origin, cairn_vec3 reach,
-                                  const cairn_query_filter *filter, cairn_ray_hit *hit) {
-    cairn_error error;
-    if (hit) *hit = (cairn_ray_hit){.fraction = 1};
-    if (!check_scope(&error, world, filter) || !cn_check_not_null(&error, "hit", hit) ||
-        !cn_check_point(&error, "origin", origin) ||
-        !cn_check_vector(&error, "reach", reach, -2 * MAX_COORDINATE, 2 * MAX_COORDINATE))
-        return cn_record_error(world, &error);
-    const FloatMode host = cn_float_mode_enter();
-    cast_ray(&(RayQuery){.scope = {&world->state, filter, false},
-                         .origin = origin,
-                         .reach = vec_import(reach),
-                         .collider = NONE},
-             hit);
-    cn_float_mode_leave(host);
-    return CAIRN_OK;
+                                  const cairn_query_filter *filter, cairn_hit *hit) {
+    const cairn_query query = cairn_query_ray(origin, reach);
+    return cairn_world_find_nearest(world, &query, filter, hit);
 }
 
-// ---- Overlaps. The caller's array is a heap of the lowest indices so far, with the highest of them on top.
+// ---- Many rays
 
 typedef struct {
-    Scope scope;
-    Pose pose;
-    Vec3 half_extents;
-    cairn_collider *heap;
-    uint32_t capacity, count;
-} BoxQuery;
+    const State *state;
+    const cairn_query_filter *filter;
+    const cairn_ray *rays;
+    cairn_hit *hits;
+} Volley;
 
-// Puts `index` in place of the top.
-static void sift_down(cairn_collider *heap, uint32_t size, uint64_t index) {
-    uint32_t at = 0;
-    for (uint32_t child = 1; child < size; at = child, child = 2 * child + 1) {
-        child += child + 1 < size && heap[child + 1].id > heap[child].id;
-        if (heap[child].id <= index) break;
-        heap[at] = heap[child];
-    }
-    heap[at].id = index;
-}
-
-static bool overlap_leaf(void *context, uint32_t leaf) {
-    BoxQuery *query = context;
-    Pose pose;
-    const uint32_t index = open_leaf(&query->scope, leaf, &pose);
-    if (index == NONE || !cn_shape_overlaps_box(query->scope.state->catalog.colliders.items[index].shape,
-                                                &pose, query->half_extents, &query->pose))
-        return true;
-    uint32_t at = query->count++;
-    if (at < query->capacity) {
-        for (; at && query->heap[(at - 1) / 2].id < index; at = (at - 1) / 2)
-            query->heap[at] = query->heap[(at - 1) / 2];
-        query->heap[at].id = index;
-    } else if (query->capacity && index < query->heap[0].id) {
-        sift_down(query->heap, query->capacity, index);
-    }
-    return true;
-}
-
-static void overlap_box(BoxQuery *query) {
-    const State *state = query->scope.state;
-    const Mat3 axes = mat_of_quat(query->pose.rotation);
-    const Bounds bounds = bounds_at(query->pose.position,
-                                    bounds_around(vec_zero(), mat_apply_extents(&axes, query->half_extents)));
-    cn_tree_query(&state->catalog.tree, bounds, overlap_leaf, query);
-    cn_tree_query(&state->sleeping.tree, bounds, overlap_leaf, query);
-    query->scope.leaves_are_proxies = true;
-    cn_tree_query(&state->awake.tree, bounds, overlap_leaf, query);
-    for (uint32_t size = min_u32(query->count, query->capacity); size--;) {
-        const uint32_t highest = (uint32_t)query->heap[0].id;
-        sift_down(query->heap, size, query->heap[size].id);
-        query->heap[size] = collider_handle(state, highest);
+static void cast_chunk(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Volley *volley = context;
+    for (uint32_t i = begin; i < end; i++) {
+        const cairn_query query = cairn_query_ray(volley->rays[i].origin, volley->rays[i].reach);
+        Search search = {&query, .mode = FIND_NEAREST};
+        search_world(volley->state, volley->filter, &search);
+        volley->hits[i] = search.best;
     }
 }
 
-cairn_status cairn_world_overlap_box(const cairn_world *world, cairn_pose pose, cairn_vec3 half_extents,
-                                     const cairn_query_filter *filter, cairn_collider *colliders,
-                                     uint32_t capacity, uint32_t *count) {
-    cairn_error error;
+cairn_status cairn_world_cast_rays(cairn_world *world, const cairn_ray *rays, uint32_t count,
+                                   const cairn_query_filter *filter, cairn_hit *hits) {
+    if (!world || !check_filter(&world->last_error, world, filter) ||
+        (count && (!cn_check_not_null(&world->last_error, "rays", rays) ||
+                   !cn_check_not_null(&world->last_error, "hits", hits))))
+        return refusal(world);
+    for (uint32_t i = 0; i < count; i++) {
+        cairn_error error;
+        if (cn_check_ray(&error, rays[i].origin, rays[i].reach)) continue;
+        cn_fail(&world->last_error, error.status, "rays[%u].%.400s", i, error.message);
+        return refusal(world);
+    }
     const FloatMode host = cn_float_mode_enter();
-    if (count) *count = 0;
-    const bool valid = check_scope(&error, world, filter) && cn_check_not_null(&error, "count", count) &&
-                       (capacity == 0 || cn_check_not_null(&error, "colliders", colliders)) &&
-                       cn_check_point(&error, "pose.position", pose.position) &&
-                       cn_check_rotation(&error, "pose.rotation", &pose.rotation) &&
-                       cn_check_vector(&error, "half_extents", half_extents, 0, MAX_COORDINATE);
-    if (valid) {
-        BoxQuery query = {
-            {&world->state, filter, false}, pose, vec_import(half_extents), colliders, capacity, 0};
-        overlap_box(&query);
-        *count = query.count;
-    }
+    cn_parallel_for(world->tasks, count, RAYS_A_CHUNK, cast_chunk,
+                    &(Volley){&world->state, filter, rays, hits});
     cn_float_mode_leave(host);
-    return valid ? CAIRN_OK : cn_record_error(world, &error);
+    return CAIRN_OK;
 }

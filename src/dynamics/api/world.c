@@ -114,6 +114,8 @@ cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source) {
     if (ready) {
         cn_state_copy(&world->state, &source->state);
         restore_modules(&world->modules, saved, true);
+        world->has_dispatch = source->has_dispatch;
+        if (source->has_dispatch) world->dispatch = source->dispatch;
     }
     for (uint32_t i = 0; i < source->modules.count; i++) array_release(&world->memory, &saved[i]);
     return ready || cn_fail_memory(&world->last_error, "copying a world") ? CAIRN_OK : refusal(world);

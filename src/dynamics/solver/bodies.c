@@ -31,11 +31,9 @@ static void eliminate_axis(Sym3 *w, int axis) {
         kept.x * kept.z * (w->xz - share.x * column.z), kept.y * kept.z * (w->yz - share.y * column.z)};
 }
 
-static Vec3 reciprocals(Vec3 v) { return vec(1 / v.x, 1 / v.y, 1 / v.z); }
-
 Sym3 cn_inverse_inertia(Quat orientation, Vec3 inertia, uint32_t locks) {
     if ((locks & CAIRN_LOCK_ROTATION) == CAIRN_LOCK_ROTATION) return (Sym3){0};
-    Sym3 inverse = turned_diagonal(orientation, reciprocals(inertia));
+    Sym3 inverse = turned_diagonal(orientation, vec_reciprocal(inertia));
     for (int axis = 0; axis < 3 && locks & CAIRN_LOCK_ROTATION; axis++)
         if (locks & (uint32_t)CAIRN_LOCK_ROTATION_X << axis) eliminate_axis(&inverse, axis);
     return inverse;
@@ -54,7 +52,7 @@ static void load_dynamics(const Pass *pass, const Mover *mover, uint32_t slot) {
         (Screw){vec_add(gravity, vec_mul(inverse_masses, mover->force)), 0, sym_apply(&w, mover->torque), 0};
     const bool tumbles = inertia.x != inertia.z && !(mover->locks & CAIRN_LOCK_ROTATION);
     bodies->attitude[slot] =
-        (Attitude){mover->orientation, vec_zero(), 0, inertia, tumbles, reciprocals(inertia), 0};
+        (Attitude){mover->orientation, vec_zero(), 0, inertia, tumbles, vec_reciprocal(inertia), 0};
     bodies->damping[slot] =
         (Screw){vec_splat(mover->damping.linear), 0, vec_splat(mover->damping.angular), 0};
     if (mover->damping.linear + mover->damping.angular > 0) shared_set(pass->flag, true);

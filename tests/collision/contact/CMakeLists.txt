@@ -1,3 +1,3 @@
 foreach(name convex triangles)
-  cairn_add_test(${name} LINK cairn_contact cairn_collision cairn_broadphase cairn_core)
+  cairn_add_test(${name} LINK ${lower_layers})
 endforeach()

@@ -3,7 +3,7 @@
 #ifndef CAIRN_TESTS_SLOW_GAP_H
 #define CAIRN_TESTS_SLOW_GAP_H
 
-#include "collision/shape.h"
+#include "collision/shapes/shape.h"
 #include "core/precise.h"
 
 typedef struct {
@@ -30,8 +30,8 @@ static inline Solid solid_of(const cairn_shape *shape, const Pose *pose) {
     for (int i = 0; i < solid.vertex_count; i++) {
         const Vec3 signs = vec(i & 1 ? -1.0f : 1.0f, i & 2 ? -1.0f : 1.0f, i & 4 ? -1.0f : 1.0f);
         solid.vertices[i] = precise_add(
-            pose->position,
-            slow_rotate(pose->rotation, hull ? hull->vertices[i] : vec_mul(signs, shape->half_extents)));
+            pose->position, slow_rotate(pose->rotation, hull ? vec_mul(hull->vertices[i], shape->scale)
+                                                             : vec_mul(signs, shape->half_extents)));
     }
     for (uint32_t i = 0; i < 24 && !hull; i++) add_edge(&solid, i / 3, i / 3 ^ 1u << i % 3);
     for (uint32_t face = 0; hull && face < hull->face_count; face++)

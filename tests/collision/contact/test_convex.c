@@ -78,12 +78,12 @@ static double check_collision(const Trial *trial, const Collision *found) {
     return along;
 }
 
-static double collide_generally(Trial *trial, CollisionCache *cache) {
+static double collide_generally(Trial *trial, CollisionCache *cache, bool by_epa) {
     const CollisionPair *pair = &trial->pair;
     const Transform within = pose_within(&pair->pose_a, &pair->pose_b);
-    const Encounter encounter = {pair->shape_a, pair->shape_b, within.position, within.rotation,
-                                 vec_zero(),    pair->margin,  pair->margin,    pair->slop,
-                                 cache,         &trial->counts};
+    const Encounter encounter = {pair->shape_a, pair->shape_b,  within.position, within.rotation,
+                                 vec_zero(),    pair->margin,   pair->margin,    pair->slop,
+                                 cache,         &trial->counts, by_epa};
     Collision found = {0};
     cn_collide_convex(&encounter, &found);
     found.patches[0].normal = quat_rotate(pair->pose_a.rotation, found.patches[0].normal);
@@ -110,10 +110,11 @@ static void hold_against_each_other(Arrangement arrangement) {
         if (!boxes || trial.gap <= 0) assert_near(dispatched, wanted, tolerance); // an axis is not a distance
         const bool cores_meet =
             trial.a.radius > 0 && trial.b.radius > 0 && trial.gap + trial.a.radius + trial.b.radius < 1e-4;
-        if (!cores_meet) assert_near(collide_generally(&trial, &(CollisionCache){0}), wanted, tolerance);
+        for (int by_epa = 0; by_epa < 2 && !cores_meet; by_epa++)
+            assert_near(collide_generally(&trial, &(CollisionCache){0}, by_epa), wanted, tolerance);
         release(&trial);
     }
-    assert_true(trial.counts.closed_form && trial.counts.gjk && trial.counts.xenocollide);
+    assert_true(trial.counts.closed_form && trial.counts.gjk && trial.counts.xenocollide && trial.counts.epa);
 }
 
 TEST(scattered_pairs_agree) { hold_against_each_other(SCATTERED); }
@@ -135,7 +136,7 @@ TEST(a_remembered_pair_follows_small_motions) {
                 quat_of(vec_import(random_vector(&random, -0.02f, 0.02f)), 1), trial.pair.pose_b.rotation));
             set_gap(&trial, random_float(&random, -0.002f, 0.002f));
             measure(&trial);
-            assert_near(collide_generally(&trial, &cache), trial.gap, 0.003);
+            assert_near(collide_generally(&trial, &cache, false), trial.gap, 0.003);
         }
         release(&trial);
     }
@@ -187,20 +188,6 @@ TEST(a_flat_side_gives_four_points_at_once) {
     for (int i = 0; i < 2; i++) cairn_shape_release(cubes[i]);
 }
 
-TEST(a_box_overlap_agrees_with_brute_force) {
-    Random random = {9};
-    Trial trial = {0};
-    for (int i = 0; i < by_effort(64, 1000, 20000); i++) {
-        arrange(&trial, &random, SCATTERED, 4 * i + CAIRN_SHAPE_BOX);
-        const CollisionPair *pair = &trial.pair;
-        if (fabs(trial.gap) > 1e-4)
-            assert_int_equal(cn_shape_overlaps_box(pair->shape_a, &pair->pose_a, pair->shape_b->half_extents,
-                                                   &pair->pose_b),
-                             trial.gap < 0);
-        release(&trial);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scattered_pairs_agree),
@@ -212,7 +199,7 @@ int main(void) {
         cmocka_unit_test(a_remembered_pair_follows_small_motions),
         cmocka_unit_test(points_lie_on_both_shapes),
         cmocka_unit_test(a_flat_side_gives_four_points_at_once),
-        cmocka_unit_test(a_box_overlap_agrees_with_brute_force),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

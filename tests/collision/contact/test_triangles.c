@@ -12,13 +12,6 @@ static Collision collide(const cairn_shape *a, const cairn_shape *b, Pose pose, 
     return found;
 }
 
-static float least_gap_of(const Collision *found) {
-    float least = INFINITY;
-    for (uint32_t i = 0; i < found->count; i++)
-        least = min_f(least, least_gap(found->patches[i].gaps, found->patches[i].count));
-    return least;
-}
-
 TEST(a_level_mesh_is_a_plane) {
     cairn_shape *floor = grid_mesh(24, 0.4f, NULL);
     Random random = {1};
@@ -33,25 +26,27 @@ TEST(a_level_mesh_is_a_plane) {
         assert_near(found.patches[0].normal.y, 1, 1e-6);
         // A sunken corner just inside a triangle's edge may count as grazing it, and then shows less of its
         // depth.
-        assert_between(least_gap_of(&found), gap - SLOP, max_f(gap, gap / 2) + SLOP);
+        assert_between(collision_gap(&found), gap - SLOP, max_f(gap, gap / 2) + SLOP);
         cairn_shape_release(shape);
     }
     cairn_shape_release(floor);
 }
 
-static cairn_shape *mesh_around(const Hull *hull) {
+// It is scaled as the hull is.
+static cairn_shape *mesh_around(const cairn_shape *shape) {
+    const Hull *hull = &shape->hull;
     cairn_vec3 vertices[3 * 32], *next = vertices;
     for (uint32_t face = 0; face < hull->face_count; face++)
         for (uint32_t i = hull->face_starts[face] + 2; i < hull->face_starts[face + 1]; i++)
             for (uint32_t k = 0; k < 3; k++)
                 *next++ = vec_export(hull->vertices[hull->corners[k ? i + k - 2 : hull->face_starts[face]]]);
-    return mesh_of(vertices, (uint32_t)(next - vertices) / 3);
+    return scaled_shape(mesh_of(vertices, (uint32_t)(next - vertices) / 3), vec_export(shape->scale));
 }
 
 TEST(a_convex_mesh_is_met_where_its_hull_is) {
     Random random = {2};
     for (int i = 0; i < by_effort(100, 4000, 100000); i++) {
-        cairn_shape *hull = random_shape(&random, CAIRN_SHAPE_HULL, 2, 1), *mesh = mesh_around(&hull->hull);
+        cairn_shape *hull = random_shape(&random, CAIRN_SHAPE_HULL, 2, 1), *mesh = mesh_around(hull);
         cairn_shape *shape = random_shape(&random, i % 4, 0.7f, 1);
         Pose pose = {precise(vec_scale(vec_import(random_direction(&random)), 4)), random_rotation(&random)};
         Collision found;
@@ -59,10 +54,10 @@ TEST(a_convex_mesh_is_met_where_its_hull_is) {
                    &(CollisionCache){0}, &found, &(CollisionCounts){0});
         const float gap = random_float(&random, -SLOP, 2 * SLOP);
         pose.position =
-            point_add(pose.position, vec_scale(found.patches[0].normal, gap - least_gap_of(&found)));
+            point_add(pose.position, vec_scale(found.patches[0].normal, gap - collision_gap(&found)));
         const Solid a = solid_of(hull, &(Pose){.rotation = quat_identity()}), b = solid_of(shape, &pose);
         found = collide(mesh, shape, pose, vec_zero());
-        assert_near(least_gap_of(&found), slow_gap(&a, &b), 3 * SLOP);
+        assert_near(collision_gap(&found), slow_gap(&a, &b), 3 * SLOP);
         cairn_shape_release(hull), cairn_shape_release(mesh), cairn_shape_release(shape);
     }
 }
@@ -77,7 +72,7 @@ TEST(a_box_against_a_stair_is_not_lifted_onto_it) {
                 *box = cairn_shape_box((cairn_vec3){0.5f, 0.5f, 0.5f}, NULL, NULL);
     const Collision found = collide(mesh, box, (Pose){{-0.499, 0.5, 0.13}, quat_identity()}, vec_zero());
     assert_int_equal(found.count, 2);
-    assert_near(least_gap_of(&found), -0.001, 1e-4);
+    assert_near(collision_gap(&found), -0.001, 1e-4);
     cairn_shape_release(mesh), cairn_shape_release(box);
 }
 
@@ -85,10 +80,6 @@ TEST(the_back_of_a_mesh_does_nothing) {
     cairn_shape *floor = grid_mesh(4, 1, NULL), *ball = cairn_shape_sphere(0.5f, NULL, NULL);
     assert_int_equal(collide(floor, ball, (Pose){{0.2, -0.4, 0.1}, quat_identity()}, vec(0, 0.2f, 0)).count,
                      0);
-    assert_true(cn_shape_overlaps_box(floor, &(Pose){.rotation = quat_identity()}, vec_splat(0.5f),
-                                      &(Pose){{0, -0.4, 0}, quat_identity()}));
-    assert_false(cn_shape_overlaps_box(floor, &(Pose){.rotation = quat_identity()}, vec_splat(0.5f),
-                                       &(Pose){{0, -0.6, 0}, quat_identity()}));
     cairn_shape_release(floor), cairn_shape_release(ball);
 }
 

@@ -1,0 +1,3 @@
+foreach(name rays)
+  cairn_add_test(${name} LINK ${lower_layers})
+endforeach()

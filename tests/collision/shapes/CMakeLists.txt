@@ -1,0 +1,3 @@
+foreach(name shapes)
+  cairn_add_test(${name} LINK ${lower_layers})
+endforeach()
