@@ -15,6 +15,9 @@
 // A force is handed on only if the normal has turned by less than 45 degrees.
 #define INHERITING_COSINE 0.7f
 
+// rad in a step. Past this, the inertia that a body began the step with would give it energy.
+#define VIOLENT_TURN 0.5f
+
 enum { PAIRS_A_CHUNK = 256, PREFETCH_LEAD = 4 };
 
 typedef struct {
@@ -59,11 +62,17 @@ static inline void find_centres(const State *state, const Pair *pair, Point cent
 }
 
 static void make_manifolds(const State *state, const Pair *pair, const CollisionPair *shapes,
-                           const Point centres[2], const Collision *found, Manifold *manifolds) {
+                           const Point centres[2], const Motion *motion, const Collision *found,
+                           Manifold *manifolds) {
+    const float blow =
+        VIOLENT_TURN * shape_reach(shapes->shape_b); // the travel that a glancing hit turns into as much spin
     const ManifoldFrame frame = {&state->catalog.colliders.items[pair->colliders[0]],
                                  &state->catalog.colliders.items[pair->colliders[1]],
                                  vec_between(centres[1], shapes->pose_b.position),
-                                 vec_between(centres[0], centres[1]), shapes->slop};
+                                 vec_between(centres[0], centres[1]),
+                                 shapes->slop,
+                                 motion->turn > VIOLENT_TURN ||
+                                     vec_length_squared(motion->travel) > blow * blow};
     for (uint32_t i = 0; i < found->count; i++) fill_manifold(&manifolds[i], &frame, &found->patches[i]);
     for (uint32_t index = pair->manifold; index != NONE; index = state->awake.links.items[index].next) {
         const Manifold *old = &state->awake.manifolds.items[index];
@@ -158,17 +167,28 @@ static inline void find_manifolds(const State *state, const Pair *pair, Collisio
                                   const Motion *motion, PairChange *change, Manifold *manifolds) {
     const float margin = shapes->margin;
     const bool turning = must_follow_turning(state, pair, shapes, motion);
+    const Collider *colliders = state->catalog.colliders.items;
+    const bool rocking = motion->turn > 0 && (can_rock(&colliders[pair->colliders[0]]) ||
+                                              can_rock(&colliders[pair->colliders[1]]));
     Collision found;
     Point centres[2];
-    shapes->travel = motion->travel, shapes->margin += motion->swing;
-    if (turning) find_centres(state, pair, centres);
-    if (!turning || !cn_collide_turning(state, pair, shapes, centres, &found, &change->calls))
+    find_centres(state, pair, centres);
+    shapes->travel = motion->travel;
+    if (!turning) shapes->margin += motion->swing;
+    if (turning)
+        cn_collide_turning(state, pair, shapes, centres, &change->cache, &found, &change->calls);
+    else if (rocking)
+        cn_collide_rocking(state, pair, shapes, centres, &change->cache, &found, &change->calls);
+    else
         cn_collide(shapes, &change->cache, &found, &change->calls);
     change->count = found.count;
-    change->slack = turning ? -1 : found.count ? STANDING_SLOPS * shapes->slop : found.clearance - margin;
+    change->slack = turning       ? -1
+                    : found.count ? STANDING_SLOPS * shapes->slop
+                                  : found.clearance - margin - (rocking ? motion->swing : 0);
     if (found.count == 0) return;
-    if (!turning) find_centres(state, pair, centres);
-    make_manifolds(state, pair, shapes, centres, &found, manifolds);
+    if (rocking && found.patches[0].count < 3)
+        change->slack = min_f(change->slack, 0); // its point moves with any turn
+    make_manifolds(state, pair, shapes, centres, motion, &found, manifolds);
     // A surface has no inside to push from, so a body that is deep in one may be crushed through it.
     if (turning || (!is_convex(shapes->shape_a) &&
                     collision_gap(&found) < -CROSSING_SHARE * shapes->shape_b->inner_radius))

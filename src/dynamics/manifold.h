@@ -10,6 +10,7 @@ typedef struct {
     Vec3 origin; // of b's shape, from its body's centre
     Vec3 offset; // from a's centre to b's
     float slop;
+    bool violent;
 } ManifoldFrame;
 
 // A manifold with no forces.
@@ -25,13 +26,14 @@ static inline void fill_manifold(Manifold *manifold, const ManifoldFrame *frame,
     if (manifold->rolling_arm > 0)
         manifold->rolling_arm *= max_f(rolling_radius(frame->a->shape), rolling_radius(frame->b->shape));
     manifold->shear = manifold->rolling_torque.vector = vec_zero();
-    manifold->twist = manifold->impulse = manifold->rolling_torque.unused = 0;
+    manifold->twist = manifold->impulse = manifold->rolling_torque.violent = 0;
     manifold->clearance = least_gap(patch->gaps, patch->count);
     UNROLL for (uint32_t i = 0; i < MAX_POINTS; i++) {
-        manifold->forces[i] = manifold->arms[i].unused = 0;
+        manifold->forces[i] = manifold->arms[i].violent = 0;
         manifold->gaps[i] = i < patch->count ? patch->gaps[i] : NO_POINT;
         manifold->arms[i].vector = i < patch->count ? vec_add(frame->origin, patch->points[i]) : vec_zero();
     }
+    manifold->arms[0].violent = frame->violent;
 }
 
 // Each old point hands its force to the nearest new one, so that none is lost.

@@ -132,7 +132,7 @@ typedef struct {
     float clearance;         // m; the least gap at the start or the end of that step, whichever is wider
     struct {
         Vec3 vector;
-        float unused;
+        float violent; // of the first arm: 1 if a body may turn far within the step. Otherwise 0.
     } arms[MAX_POINTS], rolling_torque;
 } Manifold;
 

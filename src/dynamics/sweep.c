@@ -115,7 +115,8 @@ static void slide_from_impact(Sweep *sweep) {
     sweep->sliding = true;
 }
 
-// Holding a body back must not give it the energy of the fall that it did not make.
+// Holding a body back must not give it energy: not that of the fall that it did not make, nor of a spin about
+// another of its axes.
 static void put_back(const State *state, Mover *mover, Motion *motion, Pose pose) {
     if (mover->locks & CAIRN_LOCK_ROTATION) pose.rotation = mover->pose.rotation;
     const Vec3 moved =
@@ -125,6 +126,8 @@ static void put_back(const State *state, Mover *mover, Motion *motion, Pose pose
     if (gained > 0)
         mover->velocity = vec_scale(mover->velocity, square > gained ? sqrtf(1 - gained / square) : 0);
     const Point centre = point_add(centre_of(mover), moved);
+    if (!(mover->locks & CAIRN_LOCK_ROTATION))
+        mover->spin = quat_rotate(pose.rotation, quat_unrotate(mover->pose.rotation, mover->spin));
     mover->pose =
         (Pose){point_add(centre, vec_negate(quat_rotate(pose.rotation, mover->centre))), pose.rotation};
     mover->orientation = quat_mul(pose.rotation, mover->principal);
@@ -168,6 +171,8 @@ static bool meet_centre(void *context, uint32_t index) {
 typedef struct {
     float share;
     Vec3 normal;
+    Vec3 centre; // the one that is stopped, in the body's frame
+    Point at;
 } Stop;
 
 static void follow_centre(const State *state, const Mover *mover, uint32_t index, const Part *part,
@@ -186,7 +191,9 @@ static void follow_centre(const State *state, const Mover *mover, uint32_t index
     cn_tree_query(&state->catalog.tree, bounds_at(track.from, bounds_swept((Bounds){0}, track.reach)),
                   meet_centre, &track);
     const float share = clamp_f(track.hit.fraction * extension - standoff / length, 0, 1);
-    if (track.obstacle != NONE && share < stop->share) *stop = (Stop){share, vec_import(track.hit.normal)};
+    if (track.obstacle != NONE && share < stop->share)
+        *stop = (Stop){share, vec_import(track.hit.normal), centre,
+                       point_add(track.from, vec_scale(track.reach, share / extension))};
 }
 
 static void sweep_centres(const State *state, Mover *mover, Motion *motion) {
@@ -201,7 +208,9 @@ static void sweep_centres(const State *state, Mover *mover, Motion *motion) {
             follow_centre(state, mover, index, &parts.parts[i], &stop);
     }
     if (stop.share == 1) return;
-    put_back(state, mover, motion, pose_between(&mover->previous, &mover->pose, stop.share));
+    const Quat rotation = pose_between(&mover->previous, &mover->pose, stop.share).rotation;
+    put_back(state, mover, motion,
+             (Pose){point_add(stop.at, vec_negate(quat_rotate(rotation, stop.centre))), rotation});
     mover->velocity =
         vec_madd(mover->velocity, stop.normal, max_f(-vec_dot(mover->velocity, stop.normal), 0));
     mover->velocity = vec_mul(mover->velocity, free_axes(mover->locks));

@@ -16,9 +16,19 @@ static inline float curving(const Motion *a, const Motion *b, Vec3 travel) {
            (a->swing > 0 ? min_f(a->turn, 1) * vec_length(travel) : 0);
 }
 
-// False if the shapes touch already. Otherwise `found` has the contact, if they hit, and `shapes` and
-// `centres` are moved on to that moment.
-bool cn_collide_turning(const State *state, const Pair *pair, CollisionPair *shapes, Point centres[2],
-                        Collision *found, CollisionCounts *counts);
+// Gives the contacts that the shapes have now, if they touch, and those of their next hit.
+void cn_collide_turning(const State *state, const Pair *pair, const CollisionPair *shapes,
+                        const Point centres[2], CollisionCache *cache, Collision *found,
+                        CollisionCounts *counts);
+
+// A body that rocks on a curve is held up at a point that moves. Taken as the step begins, that point lags,
+// which feeds the rocking. So such a pair is collided as it will be turned half way through the step.
+static inline bool can_rock(const Collider *collider) {
+    return is_curved(collider->shape->core) || collider->shape->kind == CAIRN_SHAPE_COMPOUND ||
+           (collider->shape->radius > 0 && !collider->at_origin);
+}
+
+void cn_collide_rocking(const State *state, const Pair *pair, CollisionPair *shapes, const Point centres[2],
+                        CollisionCache *cache, Collision *found, CollisionCounts *counts);
 
 #endif

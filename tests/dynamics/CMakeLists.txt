@@ -1,3 +1,3 @@
-foreach(name bodies determinism errors events extremes joints memory queries sleep state stepping)
+foreach(name bodies contacts determinism errors events extremes joints memory queries sleep state stepping)
   cairn_add_test(${name} LINK busy_scene)
 endforeach()

@@ -3,6 +3,8 @@
 #include "support/busy_scene.h"
 #include "support/worlds.h"
 
+#include <pthread.h>
+
 enum { MOST_COLLIDERS = 300 };
 
 static Pose pose_of_collider(const cairn_world *world, cairn_collider collider) {
@@ -91,10 +93,119 @@ TEST(a_filter_hides_categories_and_a_tie_goes_to_the_earlier) {
     cairn_world_destroy(world);
 }
 
+static uint64_t nearest_body(const cairn_world *world, const cairn_query_filter *filter) {
+    cairn_hit hit;
+    assert_ok(cairn_world_cast_ray(world, point(-2, 0, 0), vector(20, 0, 0), filter, &hit));
+    return hit.body.id;
+}
+
+TEST(a_filter_ignores_sensors_kinds_bodies_and_colliders) {
+    cairn_world *world = make_empty_world();
+    cairn_body row[6];
+    for (int i = 0; i < 6; i++) {
+        cairn_body_def def = cube_def(1, point(2 * i, 0, 0));
+        def.sensor = i == 0, def.kind = i == 1   ? CAIRN_BODY_STATIC
+                                        : i == 2 ? CAIRN_BODY_KINEMATIC
+                                                 : CAIRN_BODY_DYNAMIC;
+        row[i] = add_body(world, def);
+    }
+    const cairn_collider fifth = collider_of(world, row[4]);
+    cairn_query_filter filter = cairn_query_filter_defaults();
+    assert_true(nearest_body(world, NULL) == row[1].id && nearest_body(world, &filter) == row[1].id);
+    filter.ignore_sensors = false;
+    assert_int_equal(nearest_body(world, &filter), row[0].id);
+    filter.ignore_sensors = filter.ignore_static = true;
+    assert_int_equal(nearest_body(world, &filter), row[2].id);
+    filter.ignore_kinematic = true, filter.ignored_bodies = &row[3], filter.ignored_body_count = 1;
+    assert_int_equal(nearest_body(world, &filter), row[4].id);
+    filter.ignored_colliders = &fifth, filter.ignored_collider_count = 1;
+    assert_int_equal(nearest_body(world, &filter), row[5].id);
+    filter.ignore_dynamic = true;
+    assert_int_equal(nearest_body(world, &filter), 0);
+    cairn_world_destroy(world);
+}
+
+enum { RAYS = 500 };
+
+typedef struct {
+    const cairn_world *world;
+    const cairn_ray *rays;
+    cairn_hit hits[RAYS], casts[RAYS];
+} Asker;
+
+static void *ask_one_by_one(void *context) {
+    Asker *asker = context;
+    for (int i = 0; i < RAYS; i++) {
+        cairn_query cast = cairn_query_cast(NULL, pose_at(asker->rays[i].origin), asker->rays[i].reach);
+        cast.half_extents = vector(0.1, 0.1, 0.1);
+        cairn_world_cast_ray(asker->world, asker->rays[i].origin, asker->rays[i].reach, NULL,
+                             &asker->hits[i]);
+        cairn_world_find_nearest(asker->world, &cast, NULL, &asker->casts[i]);
+    }
+    return NULL;
+}
+
+TEST(a_batch_and_many_threads_give_the_same_hits) {
+    static cairn_ray rays[RAYS];
+    static cairn_hit hits[RAYS];
+    static Asker askers[3];
+    cairn_world_def def = cairn_world_defaults();
+    def.threads = 3;
+    cairn_world *world = make_world(def);
+    Random random = {2};
+    build_busy_scene(world, 48);
+    run_steps(world, 20);
+    for (int i = 0; i < RAYS; i++) {
+        const cairn_vec3 at = random_vector(&random, -3, 3);
+        rays[i] = (cairn_ray){point(at.x - 20 * (i % 2), 9, at.z), vector(at.y, -10, 0)};
+    }
+    pthread_t threads[3];
+    for (int i = 0; i < 3; i++) {
+        askers[i].world = world, askers[i].rays = rays;
+        assert_int_equal(pthread_create(&threads[i], NULL, ask_one_by_one, &askers[i]), 0);
+    }
+    for (int i = 0; i < 3; i++) assert_int_equal(pthread_join(threads[i], NULL), 0);
+    assert_ok(cairn_world_cast_rays(world, rays, RAYS, NULL, hits));
+    for (int i = 0; i < 3 * RAYS; i++) {
+        assert_true(hits[i / 3].found && askers[0].casts[i / 3].fraction < hits[i / 3].fraction);
+        assert_same_hit(&askers[i % 3].hits[i / 3], &hits[i / 3]);
+        assert_same_hit(&askers[i % 3].casts[i / 3], &askers[0].casts[i / 3]);
+    }
+    rays[7].reach.z = NAN;
+    assert_int_equal(cairn_world_cast_rays(world, rays, RAYS, NULL, hits), CAIRN_INVALID_ARGUMENT);
+    assert_contains(cairn_world_last_error(world).message, "rays[7].reach.z is NaN");
+    cairn_world_destroy(world);
+}
+
+static void assert_bad_query(const cairn_world *world, cairn_query query, const char *cause) {
+    cairn_hit hit = {.found = true};
+    assert_int_not_equal(cairn_world_find_nearest(world, &query, NULL, &hit), CAIRN_OK);
+    assert_contains(cairn_world_last_error(world).message, cause);
+    assert_true(!hit.found && hit.fraction == 1);
+}
+
+TEST(bad_queries_are_refused_with_the_cause) {
+    cairn_world *world = make_world_with_floor();
+    cairn_shape *plane = cairn_shape_plane(NULL, NULL);
+    const cairn_pose pose = pose_at(point(0, 0, 0));
+    assert_bad_query(world, (cairn_query){0}, "cairn_query_");
+    assert_bad_query(world, cairn_query_point(point(0, NAN, 0)), "pose.position.y is NaN");
+    assert_bad_query(world, cairn_query_box(pose, vector(1, -1, 1)), "half_extents.y is -1");
+    assert_bad_query(world, cairn_query_cast(NULL, (cairn_pose){0}, vector(1, 0, 0)),
+                     "pose.rotation is zero");
+    assert_bad_query(world, cairn_query_closest(NULL, pose, -1), "distance is -1");
+    assert_bad_query(world, cairn_query_overlap(plane, pose), "is a plane");
+    cairn_shape_release(plane);
+    cairn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_agree_with_brute_force_while_a_world_runs),
         cmocka_unit_test(a_filter_hides_categories_and_a_tie_goes_to_the_earlier),
+        cmocka_unit_test(a_filter_ignores_sensors_kinds_bodies_and_colliders),
+        cmocka_unit_test(a_batch_and_many_threads_give_the_same_hits),
+        cmocka_unit_test(bad_queries_are_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,9 +48,11 @@ TEST(every_change_wakes_its_island_and_no_other) {
     for (int change = 0; change < 12; change++) {
         const Yard yard = sleeping_yard();
         make_change(&yard, change);
-        run_steps(yard.world, 25);
-        if (distance_between(position_of(yard.world, yard.upper), point(0, 1.5, 0)) < 0.05)
-            fail_msg("change %d moved nothing", change);
+        for (int step = 0; distance_between(position_of(yard.world, yard.upper), point(0, 1.5, 0)) < 0.05;
+             step++) {
+            if (step == 25) fail_msg("change %d moved nothing", change);
+            run_steps(yard.world, 1);
+        }
         assert_false(cairn_body_is_awake(yard.world, yard.bystander));
         cairn_world_destroy(yard.world);
     }

@@ -77,12 +77,24 @@ static int check_stamps(const State *state, Fingerprint *last) {
 
 // ---- Random calls
 
+static cairn_shape *movable_shape(Random *random) {
+    const cairn_shape_kind kind = (int)random_below(random, CAIRN_SHAPE_COMPOUND + 1);
+    return any_shape(random, is_movable(kind) ? kind : CAIRN_SHAPE_BOX, 0.5f);
+}
+
+static void swap_shape(cairn_world *world, Random *random, cairn_collider collider) {
+    cairn_shape *shape = random_below(random, 4) ? movable_shape(random) : grid_field(4, 1, NULL);
+    cairn_collider_set_shape(world, collider, shape);
+    cairn_shape_release(shape);
+}
+
 static void add_something(cairn_world *world, Random *random, cairn_body body, cairn_point near) {
     const uint32_t what = random_below(random, 8);
-    cairn_body_def def = body_def(random_shape(random, (int)random_below(random, 4), 0.5f, 1), near);
+    cairn_body_def def = body_def(movable_shape(random), near);
     cairn_collider_def collider = cairn_collider_defaults();
     cairn_joint_def joint = cairn_joint_defaults();
     def.kind = what < 3 ? (int)what : CAIRN_BODY_DYNAMIC, def.report_contacts = true;
+    collider.sensor = def.sensor = random_below(random, 8) == 0;
     collider.shape = def.shape, collider.transform.position = random_vector(random, -0.5f, 0.5f);
     joint.kind = (int)random_below(random, 3), joint.body_a = body, joint.anchor = near;
     if (what == 3)
@@ -104,7 +116,7 @@ static void make_random_call(cairn_world *world, Random *random) {
     cairn_joint joint = {0};
     cairn_body_colliders(world, body, &collider, 1);
     cairn_body_joints(world, body, &joint, 1);
-    switch (random_below(random, 13)) {
+    switch (random_below(random, 17)) {
     case 0: cairn_body_destroy(world, body); break;
     case 1: cairn_collider_destroy(world, collider); break;
     case 2: cairn_joint_destroy(world, joint); break;
@@ -118,6 +130,10 @@ static void make_random_call(cairn_world *world, Random *random) {
     case 7: cairn_collider_set_report_contacts(world, collider, v.x > 0); break;
     case 8: cairn_body_set_locked_axes(world, body, random_below(random, 64)); break;
     case 9: cairn_body_set_user(world, body, random_bits(random)); break;
+    case 10: cairn_body_set_fast(world, body, v.x > 0); break;
+    case 11: swap_shape(world, random, collider); break;
+    case 12: cairn_body_set_angular_velocity(world, body, vector(40 * v.x, 0, 40 * v.z)); break;
+    case 13: cairn_world_update_contacts(world); break;
     default: add_something(world, random, body, near);
     }
 }
@@ -152,8 +168,11 @@ static void run_random_calls(uint64_t seed) {
     for (int i = 0; i < 2; i++) build_busy_scene(worlds[i], 24);
     for (int step = 0; step < by_effort(100, 400, 1000); step++) {
         for (int call = 0; call < (step % 50 > 40 ? 8 : 0); call++) {
+            const uint64_t epoch = worlds[0]->state.awake.epoch;
             for (int i = 0; i < 2; i++) make_random_call(worlds[i], &randoms[i]);
             check_stamps(&worlds[0]->state, &print);
+            if (worlds[0]->state.awake.epoch != epoch)
+                pair_up(&contacts, cairn_world_contact_events(worlds[0]));
         }
         for (int i = 0; i < 2; i++) run_steps(worlds[i], 1);
         stamps_kept += check_stamps(&worlds[0]->state, &print);

@@ -1,3 +1,3 @@
-foreach(name bodies_and_contacts changes loads meshes_and_speed)
+foreach(name bodies_and_contacts changes fast_bodies loads matrix mesh_floors seams shapes_and_meshes)
   cairn_add_test(${name} LINK cairn::cairn)
 endforeach()

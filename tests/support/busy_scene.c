@@ -98,6 +98,51 @@ static void add_deck(Builder *builder) {
     }
 }
 
+static cairn_vec3 diamond_support(void *context, cairn_vec3 d) {
+    (void)context;
+    if (d.y * d.y > d.x * d.x && d.y * d.y > d.z * d.z) return (cairn_vec3){0, d.y < 0 ? -0.3f : 0.3f, 0};
+    return d.x * d.x > d.z * d.z ? (cairn_vec3){d.x < 0 ? -0.3f : 0.3f, 0, 0}
+                                 : (cairn_vec3){0, 0, d.z < 0 ? -0.3f : 0.3f};
+}
+
+// A closed mesh with a dent in it.
+static cairn_shape *arrowhead(void) {
+    cairn_mesh_def mesh = cairn_mesh_defaults();
+    mesh.vertices = (const cairn_vec3[]){
+        {0.4f, 0, 0}, {-0.2f, 0, -0.35f}, {-0.2f, 0, 0.35f}, {0, 0.6f, 0}, {0, 0.25f, 0}};
+    mesh.indices = (const uint32_t[]){0, 1, 3, 1, 2, 3, 2, 0, 3, 1, 0, 4, 2, 1, 4, 0, 2, 4};
+    mesh.vertex_count = 5, mesh.triangle_count = 6;
+    return cairn_shape_mesh(&mesh, NULL, NULL);
+}
+
+// The other kinds of shape, some of them fast and spinning, on a heightfield.
+static void add_curiosities(Builder *builder) {
+    float heights[49];
+    for (int i = 0; i < 49; i++) {
+        const int x = i % 7 - 3, z = i / 7 - 3;
+        heights[i] = (float)(x * x + z * z) / 8;
+    }
+    cairn_heightfield_def field = cairn_heightfield_defaults();
+    field.columns = field.rows = 7, field.heights = heights;
+    add_owning(builder, def_at(cairn_shape_heightfield(&field, NULL, NULL), -3, 0.5, -33), CAIRN_BODY_STATIC);
+    cairn_custom_def custom = cairn_custom_defaults();
+    custom.support = diamond_support;
+    cairn_shape *mesh = arrowhead();
+    cairn_shape *shapes[] = {cairn_shape_cylinder(0.3f, 0.2f, NULL, NULL),
+                             cairn_shape_cone(0.3f, 0.3f, NULL, NULL),
+                             cairn_shape_tapered_capsule(0.1f, 0.2f, 0.2f, NULL, NULL),
+                             cairn_shape_rounded_hull(builder->shapes[3], 0.05f, NULL, NULL),
+                             cairn_shape_custom(&custom, NULL, NULL),
+                             cairn_shape_scaled(mesh, (cairn_vec3){-1, 0.75f, 1.25f}, NULL, NULL),
+                             cairn_shape_decompose(mesh, NULL, NULL, NULL),
+                             mesh};
+    for (int i = 0; i < 8; i++) {
+        cairn_body_def def = def_at(shapes[i], 0.5 * (i % 3), 1.5 + 0.75 * i, -30);
+        def.fast = i % 2, def.velocity.y = i % 3 ? 0 : -40, def.angular_velocity.z = 6.0f * (float)i;
+        add_owning(builder, def, CAIRN_BODY_DYNAMIC);
+    }
+}
+
 uint32_t build_busy_scene(cairn_world *world, int crates) {
     const cairn_vec3 corners[] = {{0.4f, 0, 0},     {-0.3f, 0.1f, 0}, {0, 0.35f, 0.1f},
                                   {0.1f, -0.3f, 0}, {0, 0, 0.4f},     {0, 0.1f, -0.3f}};
@@ -114,6 +159,7 @@ uint32_t build_busy_scene(cairn_world *world, int crates) {
     add_chain(&builder, 0, 1000);
     add_chain(&builder, 5, 100000);
     add_deck(&builder);
+    add_curiosities(&builder);
     for (int i = 0; i < crates; i++) {
         const int column = i / 24, layer = i / 8 % 3;
         add(&builder,

@@ -40,7 +40,8 @@ FORCE_INLINE bool test_axes(AxisTest *test, int group, Axes axes, float handicap
         add(extent(axes, encounter->shape_a->half_extents), extent(in_b, encounter->shape_b->half_extents));
     const Lane gap = choose(sound, mul(sub(magnitude(apart), sizes), scale), splat(-FLT_MAX / 2));
     const Lane opening = least(choose(less(apart, zero()), negate(travel), travel), zero());
-    const Lane lasting = least(gap, most(add(gap, opening), splat(-CLEAR_SLOPS * encounter->slop)));
+    const Lane left = madd(add(gap, opening), most(opening, splat(-encounter->slop)), splat(STOPPING_SLOPS));
+    const Lane lasting = least(gap, most(left, splat(-CLEAR_SLOPS * encounter->slop)));
     store_lanes(test->gaps[group], gap);
     store_lanes(test->scores[group],
                 sub(madd(lasting, gap, splat(0.01f)), splat(handicap * encounter->slop)));

@@ -2,8 +2,7 @@
 #ifndef CAIRN_COLLISION_CONTACT_EDGES_H
 #define CAIRN_COLLISION_CONTACT_EDGES_H
 
-#include "collision/shapes/triangle.h"
-#include "core/compiler.h"
+#include "collision/shapes/surface.h"
 
 // The sine of an angle that is only rounding, or a fall too slight to have been recorded.
 #define LEAN_NOISE 0.002f
@@ -15,6 +14,18 @@ typedef struct {
 } Tile;
 
 typedef enum { ALONG_THE_FACE, OVER_AN_EDGE, GHOST } Lean;
+
+// False if it has no area.
+static inline bool make_tile(const cairn_shape *surface, uint32_t slot, const Vec3 corners[3], bool back,
+                             Tile *tile) {
+    for (int i = 0; i < 3; i++) tile->corners[i] = corners[i];
+    if (back) turn_over(tile->corners);
+    const Vec3 area = triangle_area(tile->corners);
+    if (vec_length_squared(area) < FLT_MIN) return false;
+    tile->normal = vec_unit(area);
+    cn_triangle_falls(surface, slot, back, tile->falls);
+    return true;
+}
 
 static inline bool has_edges(const Tile *tile) {
     return (tile->falls[0] | tile->falls[1] | tile->falls[2]) != FLAT_EDGE;

@@ -103,19 +103,23 @@ static Point way_to_origin(Simplex *simplex) {
     }
 }
 
-// The point of a's core that the weights stand for.
-static Vec3 witness_of(const Difference *difference, const Simplex *simplex) {
-    Vec3 witness = vec_zero();
-    for (uint32_t i = 0; i < simplex->count; i++)
-        witness =
-            vec_madd(witness, convex_vertex(difference->a, simplex->vertices[i].of_a), simplex->weights[i]);
-    return witness;
+// The point of a's core, or of b's as it is shifted, that the weights stand for.
+static Vec3 weighted_point(const Difference *difference, const Simplex *simplex, bool of_b) {
+    Vec3 point = of_b ? difference->shift : vec_zero();
+    for (uint32_t i = 0; i < simplex->count; i++) {
+        const Vertex vertex = simplex->vertices[i];
+        point = vec_madd(point,
+                         of_b ? convex_vertex(difference->b, vertex.of_b)
+                              : convex_vertex(difference->a, vertex.of_a),
+                         simplex->weights[i]);
+    }
+    return point;
 }
 
 Vec3 cn_triangle_witness(const Difference *difference, const Vertex corners[3]) {
     Simplex simplex = {3, {corners[0], corners[1], corners[2]}, {0}};
     (void)way_to_origin(&simplex);
-    return witness_of(difference, &simplex);
+    return weighted_point(difference, &simplex, false);
 }
 
 // ---- The search
@@ -154,6 +158,10 @@ bool cn_gjk(const Difference *difference, Simplex *simplex, float enough, Separa
         return false;
     }
     if (simplex->count == 4) simplex->count = 3, (void)way_to_origin(simplex);
-    separation->witness = witness_of(difference, simplex);
+    // Along a wide curve the nearest point is poorly found, so it is taken from the smaller shape.
+    separation->witness =
+        is_curved(difference->a->kind) && difference->b->core_reach < difference->a->core_reach
+            ? vec_madd(weighted_point(difference, simplex, true), separation->normal, -separation->gap)
+            : weighted_point(difference, simplex, false);
     return separation->has_witness = true;
 }

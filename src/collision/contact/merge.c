@@ -66,6 +66,16 @@ void cn_merge_candidates(Merger *merger, const Candidates *candidates, const Fac
     }
 }
 
+void cn_merge_if_untouched(Merger *merger, const Merger *doubtful) {
+    if (doubtful->count == 0) return;
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < doubtful->count; i++)
+        best = fabsf(doubtful->groups[i].gap) < fabsf(doubtful->groups[best].gap) ? i : best;
+    for (uint32_t i = 0; i < merger->count; i++)
+        if (merger->groups[i].gap < max_f(doubtful->groups[best].gap, 0) + merger->slop) return;
+    cn_merge_candidates(merger, &doubtful->groups[best].candidates, &doubtful->groups[best].facing);
+}
+
 static void take_facing(Patch *patch, const Facing *facing) {
     patch->approach = facing->approach;
     patch->materials[0] = facing->materials[0], patch->materials[1] = facing->materials[1];

@@ -30,6 +30,11 @@ static inline void start_merging(Merger *merger, float slop, bool layered) {
 // With every patch in use, the one with the widest gap gives way.
 void cn_merge_candidates(Merger *merger, const Candidates *candidates, const Facing *facing);
 
+// A contact whose normal the surface seems not to have is doubtful: as a rule a neighbouring triangle is met
+// properly. If none is, the shape lies on the very edges or corner between them, and the doubtful patch
+// nearest to touching is taken.
+void cn_merge_if_untouched(Merger *merger, const Merger *doubtful);
+
 // Also remembers the nearest patch's normal.
 void cn_merge_finish(const Merger *merger, CollisionCache *cache, Collision *result);
 

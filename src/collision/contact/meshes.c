@@ -15,7 +15,7 @@
 typedef struct {
     const Encounter *encounter;
     Mat3 axes; // b's
-    Merger merger;
+    Merger merger, doubtful;
     Convex solid;
     Vec3 floor_normal;
     float floor_height;
@@ -27,17 +27,6 @@ typedef struct {
 
 static bool has_both_sides(const cairn_shape *mesh) {
     return mesh->kind == CAIRN_SHAPE_MESH && (!mesh->closed || is_two_sided(mesh));
-}
-
-static bool make_tile(const cairn_shape *surface, uint32_t slot, const Vec3 corners[3], bool back,
-                      Tile *tile) {
-    for (int i = 0; i < 3; i++) tile->corners[i] = corners[i];
-    if (back) turn_over(tile->corners);
-    const Vec3 area = triangle_area(tile->corners);
-    if (vec_length_squared(area) < FLT_MIN) return false;
-    tile->normal = vec_unit(area);
-    cn_triangle_falls(surface, slot, back, tile->falls);
-    return true;
 }
 
 static bool is_real(const Tile *tile, Vec3 normal) {
@@ -71,14 +60,14 @@ static bool take_triangle(MeshContact *contact, const Triangle *triangle) {
            (!has_both_sides(mesh) || make_tile(mesh, triangle->slot, corners, true, &contact->sides[1]));
 }
 
-static void add_points(MeshContact *contact, const Difference *difference, const Separation *separation,
-                       const cairn_material *material) {
+static void add_points(const MeshContact *contact, Merger *merger, const Difference *difference,
+                       const Separation *separation, const cairn_material *material) {
     Candidates candidates;
     const Vec3 approach = cn_find_candidates(contact->encounter, difference, separation, &candidates);
     const Facing facing = {separation->normal,
                            approach,
                            {material, triangle_material(contact->encounter->shape_b, contact->slot)}};
-    cn_merge_candidates(&contact->merger, &candidates, &facing);
+    cn_merge_candidates(merger, &candidates, &facing);
 }
 
 static void meet_all(const Encounter *encounter, MeshContact *contact, TriangleVisitor *meet,
@@ -87,6 +76,7 @@ static void meet_all(const Encounter *encounter, MeshContact *contact, TriangleV
     contact->encounter = encounter;
     contact->axes = mat_of_quat(encounter->rotation);
     start_merging(&contact->merger, encounter->slop, true);
+    start_merging(&contact->doubtful, encounter->slop, true);
     if (b->kind == CAIRN_SHAPE_MESH) {
         cn_walk_mesh_where(b, may_touch_a, meet, contact);
     } else {
@@ -96,6 +86,7 @@ static void meet_all(const Encounter *encounter, MeshContact *contact, TriangleV
             bounds_grown(bounds_transformed(encounter->shape_a->bounds, a_in_b), encounter->range));
         cn_walk_surface(b, &beam, 1, meet, contact);
     }
+    cn_merge_if_untouched(&contact->merger, &contact->doubtful);
     cn_merge_finish(&contact->merger, encounter->cache, result);
 }
 
@@ -131,14 +122,14 @@ static float meet_solid(void *context, const Triangle *triangle, float limit) {
     if (!cn_prefer_clear_face(encounter, &difference, &separation))
         cn_follow_flight(encounter, &difference, &separation);
     const Vec3 toward_a = vec_negate(separation.normal);
-    if (!is_real(side_facing(contact, toward_a), toward_a)) {
-        // A small triangle slips off a spike most easily sideways, but the mesh can only back off it.
-        separation = cn_separation_along(&difference, vec_negate(side_facing(contact, toward_a)->normal));
-        separation.has_witness = false;
-        if (!sunk || separation.gap - contact->solid.radius < -2 * encounter->shape_b->inner_radius)
-            return limit;
-    }
-    add_points(contact, &difference, &separation, NULL);
+    const bool real = is_real(side_facing(contact, toward_a), toward_a);
+    add_points(contact, real ? &contact->merger : &contact->doubtful, &difference, &separation, NULL);
+    if (real || !sunk) return limit;
+    // A small triangle slips off a spike most easily sideways, but the mesh can only back off it.
+    separation = cn_separation_along(&difference, vec_negate(side_facing(contact, toward_a)->normal));
+    separation.has_witness = false;
+    if (separation.gap - contact->solid.radius > -2 * encounter->shape_b->inner_radius)
+        add_points(contact, &contact->merger, &difference, &separation, NULL);
     return limit;
 }
 
@@ -167,7 +158,8 @@ typedef struct {
 static void try_axis(AxisSearch *search, Vec3 normal, uint32_t edge_a, uint32_t edge_b) {
     const Encounter *encounter = search->contact->encounter;
     const Separation tried = cn_separation_along(&search->difference, normal);
-    const float left = tried.gap + min_f(vec_dot(normal, encounter->travel), 0);
+    const float opening = min_f(vec_dot(normal, encounter->travel), 0);
+    const float left = tried.gap + opening + STOPPING_SLOPS * max_f(opening, -encounter->slop);
     const float score = min_f(tried.gap, max_f(left, -CLEAR_SLOPS * encounter->slop)) + 0.01f * tried.gap -
                         (edge_a == NONE ? 0 : encounter->slop / 2);
     search->apart = max_f(search->apart, tried.gap);
@@ -228,19 +220,19 @@ static float meet_tile(void *context, const Triangle *triangle, float limit) {
     cn_place_triangle(search.tile.corners, &a);
     if (!find_best_axis(&search)) return limit;
 
-    // Only triangles that cut well into each other show a deep overlap. The rest are behind or beside each
-    // other.
+    // Triangles that seem deeper than they cut into each other may only be behind or beside each other.
     Encounter close = *encounter;
     close.slop = min_f(encounter->slop, SLOP_SHARE * max_f(a.core_reach, contact->triangle.core_reach));
     Separation clear = search.best;
-    if ((search.best.gap < -CLEAR_SLOPS * encounter->slop && search.apart > -CLEAR_SLOPS * close.slop) ||
+    const bool doubtful = search.best.gap < 2 * min_f(search.apart, 0) - CLEAR_SLOPS * encounter->slop;
+    if ((doubtful && search.apart > close.slop / 20) ||
         cn_prefer_clear_face(&close, &search.difference, &clear))
         return limit;
     const float gap = search.best.gap, closing = -vec_dot(search.best.normal, encounter->travel);
     if (gap > 0 && closing > max_f(gap, encounter->slop / 8))
         search.difference.shift = vec_scale(encounter->travel, gap / closing), search.best.gap = 0;
     find_crossing(&search);
-    add_points(contact, &search.difference, &search.best,
+    add_points(contact, doubtful ? &contact->doubtful : &contact->merger, &search.difference, &search.best,
                triangle_material(encounter->shape_a, triangle->slot));
     return limit;
 }

@@ -104,7 +104,7 @@ void cn_collide_box_sphere(const Encounter *encounter, Collision *result) {
     const float face_gap = beyond.raw[nearest] - radius, gap = distance - radius;
     const float closing = -vec_dot(normal, encounter->travel),
                 face_closing = -vec_dot(face, encounter->travel);
-    const bool clear = closing > max_f(gap, encounter->slop / 4) && face_closing <= closing / 2 &&
+    const bool clear = would_stop(encounter, closing, gap) && face_closing <= closing / 2 &&
                        face_gap - max_f(face_closing, 0) > -CLEAR_SLOPS * encounter->slop;
     add_point(encounter, clear ? face : normal, vec_zero(), clear ? face_gap : gap, result);
 }

@@ -68,9 +68,10 @@ static void penetrate(const Encounter *encounter, const Difference *difference, 
                           : !cn_xenocollide(difference, &portal, &found))
         return;
     if (!encounter->by_epa && found.gap < -encounter->slop) cn_refine_depth(difference, &portal, &found);
-    if (found.gap <= separation->gap) return;
-    *separation = found;
-    simplex->count = 1, simplex->vertices[0] = found.support;
+    if (found.gap > separation->gap) *separation = found;
+    // Lifted apart along that normal, the two show exactly which face it is near, and where they meet.
+    simplex->count = 1, simplex->vertices[0] = separation->support;
+    descend(encounter, difference, INFINITY, simplex, separation);
 }
 
 // The normals of the faces around the two support vertices, all from a to b.
@@ -136,19 +137,29 @@ static uint32_t swept_normals(const Convex *convex, Vec3 travel, float sign, Vec
     return count;
 }
 
+// Of the vertices that are about the farthest along `direction`, one on the side where `point` is.
+static uint32_t vertex_near(const Convex *convex, Vec3 direction, Vec3 point) {
+    if (convex->kind == CORE_CORNERS) return 0; // its faces are the same at every vertex
+    return convex_support(convex, vec_madd(direction, vec_across(vec_sub(point, convex->centre), direction),
+                                           0.1f / convex->core_reach));
+}
+
 bool cn_prefer_clear_face(const Encounter *encounter, const Difference *difference, Separation *separation) {
     const float radii = difference->a->radius + difference->b->radius;
     const float closing = -vec_dot(separation->normal, encounter->travel);
-    if (closing <= max_f(separation->gap - radii, encounter->slop / 4)) return false;
+    if (!would_stop(encounter, closing, separation->gap - radii)) return false;
+    const Vertex near =
+        difference_vertex(difference, vertex_near(difference->a, separation->normal, separation->witness),
+                          vertex_near(difference->b, vec_negate(separation->normal), separation->witness));
     Vec3 normals[2 * MAX_VERTEX_FACES + 6];
-    uint32_t count = nearby_normals(difference, separation->support, normals);
+    uint32_t count = nearby_normals(difference, near, normals);
     count += swept_normals(difference->a, encounter->travel, 1, normals + count);
     count += swept_normals(difference->b, encounter->travel, -1, normals + count);
     for (uint32_t i = 0; i < count; i++) {
         const float face_closing = -vec_dot(normals[i], encounter->travel);
         const float needed = radii + max_f(face_closing, 0) - CLEAR_SLOPS * encounter->slop;
-        // The gap between the two support vertices is quick, and no narrower than the true one.
-        if (face_closing > closing / 2 || -vec_dot(separation->support.at, normals[i]) <= needed) continue;
+        // The gap between two vertices is quick, and no narrower than the true one.
+        if (face_closing > closing / 2 || -vec_dot(near.at, normals[i]) <= needed) continue;
         const Separation face = cn_separation_along(difference, normals[i]);
         if (face.gap <= needed) continue;
         *separation = face;

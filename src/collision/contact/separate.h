@@ -20,8 +20,19 @@ bool cn_separate(const Encounter *encounter, const Difference *difference, Colli
 static inline bool is_glancing(const Encounter *encounter, Vec3 normal, float gap, float inner_radius) {
     const float closing = -vec_dot(normal, encounter->travel);
     // A ball that slides by s along its tangent plane leaves the surface by s^2 / 2r.
-    return gap > encounter->slop && closing > gap &&
+    return gap > encounter->slop && closing > gap - encounter->slop / 4 &&
            vec_length_squared(encounter->travel) - closing * closing > 2 * inner_radius * encounter->slop;
+}
+
+// An axis that would stop b counts as this many slops less open. One that is only just reached stops it all
+// the same.
+#define STOPPING_SLOPS 3.0f
+
+// Whether a plane would stop b, by enough to be worth a second look. At rest that takes more than rounding
+// and jitter.
+static inline bool would_stop(const Encounter *encounter, float closing, float gap) {
+    const bool moving = vec_length_squared(encounter->travel) > encounter->slop * encounter->slop;
+    return closing > max_f(gap - encounter->slop, encounter->slop / (moving ? 32 : 4)) && 2 * closing > gap;
 }
 
 // If the plane would stop b, but b stays clear of a face of either all through the step, takes that face

@@ -12,10 +12,17 @@
 // A face is run into, and not just slid along, if this share of the travel is toward it.
 #define HEAD_ON_SHARE 0.3f
 
+// How long a sliver at a triangle's corner may be, in slops. A thin triangle's is many times as long as it is
+// deep.
+#define CORNER_SLOPS 20.0f
+
+// Of a mesh's reach: see may_reach_round.
+#define REACHING_SHARE 0.25f
+
 typedef struct {
     const Encounter *encounter;
     Convex b;
-    Merger merger;
+    Merger merger, doubtful;
 } SurfaceContact;
 
 // A triangle, and how b stands to it.
@@ -25,6 +32,8 @@ typedef struct {
     float gap;       // between b's surface and its plane
     Facing facing;
     Candidates candidates;
+    bool doubtful;
+
 } Meeting;
 
 // ---- Faces
@@ -58,12 +67,25 @@ static void find_face_candidates(const SurfaceContact *contact, Meeting *meeting
     meeting->facing.approach = lands ? flight : vec_scale(normal, -max_f(meeting->gap, 0));
 }
 
+// Whether b's lowest vertex stands well out from the rest of its lowest side.
+static bool is_pointed(const Convex *b, const Meeting *meeting) {
+    const Vec3 normal = meeting->tile.normal, tip = convex_vertex(b, meeting->lowest);
+    Face side;
+    uint32_t level = 0;
+    cn_convex_face(b, meeting->lowest, vec_negate(normal), &side);
+    for (uint32_t i = 0; i < side.count; i++) {
+        const Vec3 edge = vec_sub(side.corners[i], tip);
+        level += vec_dot(edge, normal) <= HEAD_ON_SHARE * vec_length(edge) + 1e-3f * b->core_reach;
+    }
+    return level < 2;
+}
+
 // Whether b would only skim the rim of a face that it runs into, as it does the side of the next block in a
 // floor.
 static bool skims(const SurfaceContact *contact, const Meeting *meeting) {
     const Encounter *encounter = contact->encounter;
     const float closing = -vec_dot(meeting->tile.normal, encounter->travel);
-    if (closing <= max_f(meeting->gap, encounter->slop / 4) ||
+    if (!would_stop(encounter, closing, meeting->gap) ||
         closing < HEAD_ON_SHARE * vec_length(encounter->travel))
         return false;
     Convex triangle;
@@ -72,10 +94,16 @@ static bool skims(const SurfaceContact *contact, const Meeting *meeting) {
     Vec3 touching = vec_zero(); // the middle of where they meet, which tells which of b's faces are near
     for (uint32_t i = 0; i < meeting->candidates.count; i++)
         touching = vec_madd(touching, meeting->candidates.points[i], 1 / (float)meeting->candidates.count);
-    const uint32_t nearest = convex_support(&contact->b, vec_sub(touching, contact->b.centre));
-    Separation separation = {meeting->tile.normal, meeting->gap + contact->b.radius,
-                             difference_vertex(&difference, 0, nearest), vec_zero(), false};
-    return cn_prefer_clear_face(encounter, &difference, &separation);
+    Separation separation = {meeting->tile.normal, meeting->gap + contact->b.radius, .witness = touching};
+    // What lands on an inner edge is clear of the triangles on both sides, and one with no rim can be skimmed
+    // only at a corner.
+    bool at_a_corner = false;
+    for (int i = 0; i < 3; i++)
+        at_a_corner |= vec_length(vec_across(
+                           vec_sub(vec_add(touching, meeting->facing.approach), meeting->tile.corners[i]),
+                           meeting->tile.normal)) < CORNER_SLOPS * encounter->slop;
+    return (has_edges(&meeting->tile) || (at_a_corner && !is_pointed(&contact->b, meeting))) &&
+           cn_prefer_clear_face(encounter, &difference, &separation);
 }
 
 // ---- Edges
@@ -109,7 +137,9 @@ static void check_edges(const SurfaceContact *contact, Meeting *meeting) {
     Convex triangle;
     cn_place_triangle(meeting->tile.corners, &triangle);
     Difference difference = {&triangle, &contact->b, vec_zero()};
-    CollisionCache hint = {.axis = meeting->tile.normal};
+    // A search from the face's normal would stay with it, though a sunken shape may have a shorter way out.
+    const bool sunk = least_gap(candidates->gaps, candidates->count) < -CLEAR_SLOPS * encounter->slop;
+    CollisionCache hint = {.axis = sunk ? vec_zero() : meeting->tile.normal};
     Separation separation;
     if (!cn_separate(encounter, &difference, &hint, &separation)) {
         candidates->count = 0;
@@ -127,9 +157,9 @@ static void check_edges(const SurfaceContact *contact, Meeting *meeting) {
     // A shape that only grazes the triangle from the side may reach far below its plane, as beside a stair.
     const bool grazes = gap > -SHALLOW_SHARE * contact->b.inner_radius &&
                         vec_dot(separation.normal, meeting->tile.normal) < 0.5f;
-    if (grazes &&
-        least_gap(candidates->gaps, candidates->count) < 2 * min_f(gap, 0) - CLEAR_SLOPS * encounter->slop)
-        candidates->count = 0;
+    meeting->doubtful = grazes && least_gap(candidates->gaps, candidates->count) <
+                                      2 * min_f(gap, 0) - CLEAR_SLOPS * encounter->slop;
+    if (meeting->doubtful && gap > encounter->slop) candidates->count = 0;
 }
 
 // ---- The surface
@@ -157,35 +187,50 @@ static bool is_buried(const SurfaceContact *contact, const Tile *tile, Vec3 area
     return under;
 }
 
+// A shape about as large as a closed mesh may touch a corner of it with its centre behind the triangles
+// there.
+static bool may_reach_round(const SurfaceContact *contact) {
+    const cairn_shape *surface = contact->encounter->shape_a;
+    return surface->closed && contact->b.core_reach > REACHING_SHARE * surface->core_reach;
+}
+
+static void meet_from_behind(const SurfaceContact *contact, Meeting *meeting, bool buried) {
+    meeting->facing.normal = meeting->tile.normal, meeting->facing.approach = vec_zero();
+    meeting->candidates.count = 0;
+    if (buried)
+        add_candidate(&meeting->candidates, contact->b.centre, meeting->gap);
+    else if (has_edges(&meeting->tile))
+        check_edges(contact, meeting);
+}
+
 static float meet_triangle(void *context, const Triangle *triangle, float limit) {
     SurfaceContact *contact = context;
     const Encounter *encounter = contact->encounter;
     const Convex *b = &contact->b;
     Meeting meeting;
     Tile *tile = &meeting.tile;
+    meeting.doubtful = false;
     for (int i = 0; i < 3; i++) tile->corners[i] = vec_sub(triangle->corners[i], encounter->offset);
     const Vec3 area = triangle_area(tile->corners);
-    const bool behind = vec_dot(area, vec_sub(b->centre, tile->corners[0])) < 0,
-               back = behind && is_two_sided(encounter->shape_a);
-    if (vec_length_squared(area) < FLT_MIN || (behind && !back && !is_buried(contact, tile, area)))
-        return limit;
+    const bool faces_away = vec_dot(area, vec_sub(b->centre, tile->corners[0])) < 0;
+    const bool back = faces_away && is_two_sided(encounter->shape_a), behind = faces_away && !back;
+    const bool buried = behind && is_buried(contact, tile, area);
+    if (vec_length_squared(area) < FLT_MIN || (behind && !buried && !may_reach_round(contact))) return limit;
     if (back) turn_over(tile->corners);
     const Vec3 normal = tile->normal = vec_unit(back ? vec_negate(area) : area);
     meeting.lowest = convex_support(b, vec_negate(normal));
     meeting.gap = vec_dot(normal, vec_sub(convex_vertex(b, meeting.lowest), tile->corners[0])) - b->radius;
     if (meeting.gap > encounter->range) return limit;
     cn_triangle_falls(encounter->shape_a, triangle->slot, back, tile->falls);
-    if (behind && !back) {
-        meeting.facing.normal = normal, meeting.facing.approach = vec_zero(), meeting.candidates.count = 0;
-        add_candidate(&meeting.candidates, b->centre, meeting.gap);
-    } else if (is_beyond_an_edge(contact, tile)) {
-        return limit;
-    } else {
+    if (!buried && is_beyond_an_edge(contact, tile)) return limit;
+    if (behind)
+        meet_from_behind(contact, &meeting, buried);
+    else
         meet_front(contact, &meeting);
-    }
     meeting.facing.materials[0] = triangle_material(encounter->shape_a, triangle->slot),
     meeting.facing.materials[1] = NULL;
-    cn_merge_candidates(&contact->merger, &meeting.candidates, &meeting.facing);
+    cn_merge_candidates(meeting.doubtful ? &contact->doubtful : &contact->merger, &meeting.candidates,
+                        &meeting.facing);
     return limit;
 }
 
@@ -193,11 +238,13 @@ void cn_collide_surface_convex(const Encounter *encounter, Collision *result) {
     SurfaceContact contact;
     contact.encounter = encounter;
     start_merging(&contact.merger, encounter->slop, false);
+    start_merging(&contact.doubtful, encounter->slop, false);
     cn_place_b(encounter, &contact.b);
     Bounds reach = reach_in_a(encounter, cn_shape_bounds(encounter->shape_b, encounter->rotation));
     if (encounter->shape_a->kind == CAIRN_SHAPE_HEIGHTFIELD)
         reach.max.y += encounter->shape_a->field.thickness;
     const Beam beam = beam_of_bounds(reach);
     cn_walk_surface(encounter->shape_a, &beam, 1, meet_triangle, &contact);
+    cn_merge_if_untouched(&contact.merger, &contact.doubtful);
     cn_merge_finish(&contact.merger, encounter->cache, result);
 }

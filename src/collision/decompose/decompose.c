@@ -21,11 +21,12 @@ static bool check_def(cairn_error *error, const cairn_shape *mesh, const cairn_d
                                     "the mesh has an open edge or no volume, and so no inside to fill"));
 }
 
-static bool find_clusters(Workshop *shop, const cairn_decomposition_def *def, ClusterArray *clusters) {
+static bool find_clusters(Workshop *shop, const cairn_decomposition_def *def, double balance,
+                          ClusterArray *clusters) {
     PortionArray portions = {0};
-    bool working =
-        cn_split_mesh(shop, PORTIONS_A_HULL * def->max_hulls, (double)def->tolerance / 3, &portions) &&
-        array_reserve(&shop->memory, clusters, portions.count);
+    bool working = cn_split_mesh(shop, PORTIONS_A_HULL * def->max_hulls, (double)def->tolerance / 3, balance,
+                                 &portions) &&
+                   array_reserve(&shop->memory, clusters, portions.count);
     for (uint32_t i = 0; i < portions.count; i++) {
         double volume = 0;
         working =
@@ -66,21 +67,40 @@ static cairn_shape *make_compound(const ClusterArray *clusters, uint32_t max_ver
     return compound;
 }
 
+static cairn_shape *decompose(const cairn_shape *mesh, const cairn_decomposition_def *def, double balance,
+                              const cairn_allocator *allocator, cairn_error *error) {
+    Workshop shop = {cn_memory_from(allocator), mesh,
+                     .tolerance = PLANE_TOLERANCE * (mesh->core_reach + vec_length(mesh->centre))};
+    ClusterArray clusters = {0};
+    const bool found =
+        find_clusters(&shop, def, balance, &clusters) || cn_fail_memory(error, "decomposing a mesh");
+    cairn_shape *compound = found ? make_compound(&clusters, def->max_vertices, allocator, error) : NULL;
+    for (uint32_t i = 0; i < clusters.count; i++) array_release(&shop.memory, &clusters.items[i].vertices);
+    array_release(&shop.memory, &clusters);
+    array_release(&shop.memory, &shop.points);
+    array_release(&shop.memory, &shop.facets);
+    return compound;
+}
+
+// Within the tolerance, fewer hulls are better. Outside it, less volume is.
+static bool is_better(const cairn_shape *a, const cairn_shape *b, double allowed) {
+    const bool by_count =
+        a->volume <= allowed && b->volume <= allowed && a->compound.child_count != b->compound.child_count;
+    return by_count ? a->compound.child_count < b->compound.child_count : a->volume < b->volume;
+}
+
+// Cuts through the middle of a hollow suit round shapes, and cuts that shear off a solid wall suit square
+// ones. So try both.
 cairn_shape *cairn_shape_decompose(const cairn_shape *mesh, const cairn_decomposition_def *def,
                                    const cairn_allocator *allocator, cairn_error *error) {
     const cairn_decomposition_def defaults = cairn_decomposition_defaults();
     if (!def) def = &defaults;
     if (!cn_check_allocator(error, allocator) || !check_def(error, mesh, def)) return NULL;
     const FloatMode host = cn_float_mode_enter();
-    Workshop shop = {cn_memory_from(allocator), mesh,
-                     .tolerance = PLANE_TOLERANCE * (mesh->core_reach + vec_length(mesh->centre))};
-    ClusterArray clusters = {0};
-    const bool found = find_clusters(&shop, def, &clusters) || cn_fail_memory(error, "decomposing a mesh");
-    cairn_shape *compound = found ? make_compound(&clusters, def->max_vertices, allocator, error) : NULL;
+    cairn_shape *halved = decompose(mesh, def, 0.3, allocator, error);
+    cairn_shape *sheared = halved ? decompose(mesh, def, -0.1, allocator, error) : NULL;
+    const bool halve = sheared && is_better(halved, sheared, mesh->volume * (1 + (double)def->tolerance));
     cn_float_mode_leave(host);
-    for (uint32_t i = 0; i < clusters.count; i++) array_release(&shop.memory, &clusters.items[i].vertices);
-    array_release(&shop.memory, &clusters);
-    array_release(&shop.memory, &shop.points);
-    array_release(&shop.memory, &shop.facets);
-    return compound;
+    cairn_shape_release(halve ? sheared : halved);
+    return halve ? halved : sheared;
 }

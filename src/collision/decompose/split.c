@@ -3,10 +3,6 @@
 
 enum { HOLLOWS = 6, SHARDS_TRIED = 400, MAX_CANDIDATES = 9 + 6 + 4 * HOLLOWS };
 
-// How much it counts against a cut that the waste falls unevenly. Between cuts that gain nothing, that picks
-// the one through the middle of the hollow.
-#define BALANCE_WEIGHT 0.3
-
 // No side may have less than this share of the volume.
 #define LEAST_SHARE 0.01
 
@@ -82,7 +78,7 @@ static bool cut_in_two(Workshop *shop, const Portion *portion, Plane plane, bool
 }
 
 // Leaves the best cut in `halves`, or else marks the portion as settled.
-static bool find_best_cut(Workshop *shop, Portion *portion, Portion halves[2]) {
+static bool find_best_cut(Workshop *shop, double balance, Portion *portion, Portion halves[2]) {
     Candidates candidates = {0};
     if (!measure_hull(shop, portion, false)) return false;
     add_even_planes(&shop->points, &candidates);
@@ -91,8 +87,7 @@ static bool find_best_cut(Workshop *shop, Portion *portion, Portion halves[2]) {
     double least_cost = DBL_MAX;
     for (const Plane *plane = candidates.planes; plane < candidates.planes + candidates.count; plane++) {
         if (!cut_in_two(shop, portion, *plane, true, halves)) return false;
-        const double a = waste_of(&halves[0]), b = waste_of(&halves[1]),
-                     cost = a + b + BALANCE_WEIGHT * fabs(a - b);
+        const double a = waste_of(&halves[0]), b = waste_of(&halves[1]), cost = a + b + balance * fabs(a - b);
         const double least = LEAST_SHARE * portion->volume;
         if (halves[0].volume > least && halves[1].volume > least && cost < least_cost)
             least_cost = cost, best = plane;
@@ -112,7 +107,7 @@ static Portion *most_wasteful(const PortionArray *portions, double excess) {
     return waste > excess * volume ? worst : NULL;
 }
 
-bool cn_split_mesh(Workshop *shop, uint32_t most, double excess, PortionArray *portions) {
+bool cn_split_mesh(Workshop *shop, uint32_t most, double excess, double balance, PortionArray *portions) {
     if (!array_reserve(&shop->memory, portions, most)) return false;
     Portion *whole = array_push(portions), halves[2] = {0};
     *whole = (Portion){0};
@@ -120,7 +115,7 @@ bool cn_split_mesh(Workshop *shop, uint32_t most, double excess, PortionArray *p
     while (working && portions->count < most) {
         Portion *worst = most_wasteful(portions, excess);
         if (!worst) break;
-        working = find_best_cut(shop, worst, halves);
+        working = find_best_cut(shop, balance, worst, halves);
         if (!working || worst->settled) continue;
         cn_release_portion(&shop->memory, worst);
         *worst = halves[0], *array_push(portions) = halves[1];

@@ -21,7 +21,8 @@ typedef ARRAY(Cluster) ClusterArray;
 
 // Cuts the mesh until there are `most` portions, or their hulls exceed its volume by no more than the share
 // `excess`.
-bool cn_split_mesh(Workshop *shop, uint32_t most, double excess, PortionArray *portions);
+// `balance` is how much it counts against a cut that the waste falls unevenly.
+bool cn_split_mesh(Workshop *shop, uint32_t most, double excess, double balance, PortionArray *portions);
 
 // Joins the pair that adds the least volume, while there are more than `most` or the total stays within
 // `allowed`.

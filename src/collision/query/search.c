@@ -86,7 +86,17 @@ static void weigh_corners(const Piece *triangle, cairn_hit *hit) {
     hit->weights[0] = max_f(1 - hit->weights[1] - hit->weights[2], 0);
 }
 
-static void offer_gap(Search *search, const Piece *piece, Gap gap, float fraction) {
+// A point that was carried across the gap along a curve's normal may land beside the piece.
+static Point onto_piece(const Piece *piece, Point point) {
+    const cairn_shape dot = cn_passing_box(vec_zero());
+    const Gap gap =
+        cn_measure_gap(piece->shape, &piece->pose, &dot, &(Pose){point, quat_identity()}, INFINITY);
+    return gap.point;
+}
+
+static void offer_gap(Search *search, const Piece *piece, const Piece *query, Gap gap, float fraction) {
+    if (is_curved(piece->shape->core) || is_curved(query->shape->core))
+        gap.point = onto_piece(piece, gap.point);
     cairn_hit hit = {
         .fraction = fraction, .distance = gap.distance, .point = gap.point, .normal = vec_export(gap.normal)};
     if (piece->surface) weigh_corners(piece, &hit);
@@ -98,7 +108,7 @@ static float overlap_pieces(void *context, const Piece *a, const Piece *b, float
     Search *search = context;
     const float enough = search->farthest + gap_noise(a->shape, b->shape);
     const Gap gap = cn_measure_gap(a->shape, &a->pose, b->shape, &b->pose, enough);
-    if (gap.distance <= enough) offer_gap(search, a, gap, 0);
+    if (gap.distance <= enough) offer_gap(search, a, b, gap, 0);
     return search->limit;
 }
 
@@ -131,11 +141,11 @@ static float cast_pieces(void *context, const Piece *a, const Piece *b, float li
                          .path_b = straight_path(b->pose, vec_import(query->reach))};
     cn_approach_at(&approach, 0);
     if (approach.gap.distance < -graze - tolerance) {
-        offer_gap(search, a, approach.gap, 0);
+        offer_gap(search, a, b, approach.gap, 0);
     } else if (cn_advance(&approach, 0, tolerance, (double)limit + 1e-6) &&
                blocks(approach, graze, tolerance)) {
         approach.gap.distance = 0;
-        offer_gap(search, a, approach.gap, min_f((float)approach.time, 1));
+        offer_gap(search, a, b, approach.gap, min_f((float)approach.time, 1));
     }
     return search->limit;
 }

@@ -19,8 +19,8 @@ typedef struct {
 
 // What a block of single points never touches comes last.
 typedef struct {
-    uint32_t point_count; // 1, or MAX_POINTS if any lane has more
-    bool bounces, rolls;  // in some lane
+    uint32_t point_count;         // 1, or MAX_POINTS if any lane has more
+    bool bounces, rolls, tumbles; // in some lane
     Side sides[2];
     LaneVec normal, tangent;
     Lane friction, shear_mass;
@@ -36,12 +36,19 @@ typedef struct {
     Lane load_twist;     // the spin about n, for a unit impulse along n
     Lane twist, twist_mass, twist_arm;
     Lane restitution;
+    Lane violent, inverse_mass; // if it tumbles
     Lane rolling_arm, rolling_mass;
     LaneVec rolling_torque;
 } ContactBlock;
 
 RunKernel KERNEL(prepare_contacts), KERNEL(bounce_contacts), KERNEL(sweep_contacts), KERNEL(push_contacts),
     KERNEL(store_contacts);
+
+// The inertia that is fixed for the step would give a tumbling body energy with every blow. These take it as
+// the body stands now: for one side in the lanes where `wanted` is above zero, and for all the masses of the
+// violent lanes.
+void KERNEL(renew_inertia)(const Pass *pass, Side *side, const Lane *wanted);
+void KERNEL(renew_masses)(const Pass *pass, ContactBlock *block);
 
 LANE_INLINE LaneVec bitangent(const ContactBlock *block) { return v_cross(block->normal, block->tangent); }
 

@@ -22,25 +22,6 @@ static Impact find_impact(const ContactBlock *block, const Components *motion, f
     return (Impact){mul(x, share), mul(y, share), mul(room, share), greater(total, zero())};
 }
 
-// The inertia that is fixed for the step would give a tumbling body energy with every bounce.
-static void renew_inertia(const Pass *pass, Side *side) {
-    const float *at[LANE_WIDTH];
-    locate(pass->bodies.attitude, sizeof(Attitude), side->slots, at);
-    Lane tumbles;
-    LaneVec axes[3];
-    q_axes(gather_quat(at, ROW(Attitude, orientation)), axes);
-    (void)gather_vector(at, ROW(Attitude, inertia), &tumbles);
-    const LaneVec inverse = gather_vector(at, ROW(Attitude, inverse_inertia), NULL);
-    const LaneVec x = {axes[0].x, axes[1].x, axes[2].x}, y = {axes[0].y, axes[1].y, axes[2].y},
-                  z = {axes[0].z, axes[1].z, axes[2].z};
-    const Mask renew = greater(tumbles, zero());
-    LaneSym *m = &side->response.inverse_inertia;
-    *m = (LaneSym){
-        choose(renew, v_dot(v_mul(inverse, x), x), m->xx), choose(renew, v_dot(v_mul(inverse, y), y), m->yy),
-        choose(renew, v_dot(v_mul(inverse, z), z), m->zz), choose(renew, v_dot(v_mul(inverse, x), y), m->xy),
-        choose(renew, v_dot(v_mul(inverse, x), z), m->xz), choose(renew, v_dot(v_mul(inverse, y), z), m->yz)};
-}
-
 static Components relative_in(const ContactBlock *block, const Screw *screws) {
     LaneScrew both_screws[2];
     gather_both(screws, block->sides, both_screws);
@@ -67,7 +48,7 @@ static bool bounce_block(const Pass *pass, ContactBlock *block) {
                head_start = mul(mul(splat(2), least(fall, zero())), impact.room);
     const Lane after = root(positive_part(madd(mul(kept, square(before)), sub(one(), kept), head_start)));
     Side sides[2] = {block->sides[0], block->sides[1]};
-    for (int i = 0; i < 2; i++) renew_inertia(pass, &sides[i]);
+    for (int i = 0; i < 2; i++) KERNEL(renew_inertia)(pass, &sides[i], &block->restitution);
     const LaneScrew press = unit_press(block, impact.x, impact.y);
     const Lane amount = choose(bouncing, mul(sub(after, before), mass_for(block, sides, press)), zero());
     exchange_in(pass->bodies.velocity, sides, s_scale(press, amount));
@@ -79,6 +60,8 @@ static bool bounce_block(const Pass *pass, ContactBlock *block) {
 // Raises the flag if anything bounced.
 void KERNEL(bounce_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
     ContactBlock *blocks = run->blocks;
-    for (ContactBlock *block = blocks + begin; block < blocks + end; block++)
+    for (ContactBlock *block = blocks + begin; block < blocks + end; block++) {
+        if (block->tumbles && pass->round == 0) KERNEL(renew_masses)(pass, block);
         if (block->bounces && bounce_block(pass, block)) shared_set(pass->flag, true);
+    }
 }

@@ -16,13 +16,13 @@ LANE_INLINE void gather_four(const float *const at[LANE_WIDTH], int offset, Lane
 // ---- Geometry
 
 LANE_INLINE void place_points(ContactBlock *block, const float *const at[LANE_WIDTH],
-                              const Lane gaps[MAX_POINTS], uint32_t count) {
+                              const Lane gaps[MAX_POINTS], uint32_t count, Lane *violent) {
     LaneVec arms[MAX_POINTS], sum = v_zero();
     Lane weights[MAX_POINTS], total = zero(), nearest = gaps[0];
     const Lane fade = divide(one(), mul(block->slop, splat(BEARING_SLOPS)));
     UNROLL for (uint32_t i = 1; i < count; i++) nearest = least(nearest, gaps[i]);
     UNROLL for (uint32_t i = 0; i < count; i++) {
-        arms[i] = gather_vector(at, ROW(Manifold, arms) + 4 * (int)i, NULL);
+        arms[i] = gather_vector(at, ROW(Manifold, arms) + 4 * (int)i, i == 0 ? violent : NULL);
         weights[i] = clamp(msub(splat(2), sub(gaps[i], nearest), fade), zero(), one());
         sum = v_madd(sum, arms[i], weights[i]);
         total = add(total, weights[i]);
@@ -117,6 +117,29 @@ LANE_INLINE void find_masses(ContactBlock *block, Lane inverse_mass, uint32_t co
     block->points[0].mass = reciprocal(block->points[0].self);
 }
 
+void KERNEL(renew_inertia)(const Pass *pass, Side *side, const Lane *wanted) {
+    const float *at[LANE_WIDTH];
+    locate(pass->bodies.attitude, sizeof(Attitude), side->slots, at);
+    Lane tumbles;
+    LaneVec axes[3];
+    q_axes(gather_quat(at, ROW(Attitude, orientation)), axes);
+    (void)gather_vector(at, ROW(Attitude, inertia), &tumbles);
+    const LaneVec inverse = gather_vector(at, ROW(Attitude, inverse_inertia), NULL);
+    const LaneVec x = {axes[0].x, axes[1].x, axes[2].x}, y = {axes[0].y, axes[1].y, axes[2].y},
+                  z = {axes[0].z, axes[1].z, axes[2].z};
+    const Mask renew = both(greater(tumbles, zero()), greater(*wanted, zero()));
+    LaneSym *m = &side->response.inverse_inertia;
+    *m = (LaneSym){
+        choose(renew, v_dot(v_mul(inverse, x), x), m->xx), choose(renew, v_dot(v_mul(inverse, y), y), m->yy),
+        choose(renew, v_dot(v_mul(inverse, z), z), m->zz), choose(renew, v_dot(v_mul(inverse, x), y), m->xy),
+        choose(renew, v_dot(v_mul(inverse, x), z), m->xz), choose(renew, v_dot(v_mul(inverse, y), z), m->yz)};
+}
+
+void KERNEL(renew_masses)(const Pass *pass, ContactBlock *block) {
+    for (int i = 0; i < 2; i++) KERNEL(renew_inertia)(pass, &block->sides[i], &block->violent);
+    find_masses(block, block->inverse_mass, block->point_count);
+}
+
 // The mass is that of the direction in which the bodies turn most easily, or a little less.
 static void prepare_rolling(ContactBlock *block, const float *const at[LANE_WIDTH], Lane arm) {
     const LaneSym m =
@@ -149,9 +172,11 @@ LANE_INLINE void carry_forces(const Pass *pass, ContactBlock *block, const float
 
 LANE_INLINE void prepare_points(const Pass *pass, ContactBlock *block, const float *const at[LANE_WIDTH],
                                 const Lane gaps[MAX_POINTS], Lane inverse_mass, uint32_t count) {
-    Lane restitution;
+    Lane restitution, violent;
     block->point_count = count;
-    place_points(block, at, gaps, count);
+    place_points(block, at, gaps, count, &violent);
+    block->tumbles = any(greater(violent, zero()));
+    if (block->tumbles) block->violent = violent, block->inverse_mass = inverse_mass;
     block->sides[0].arm = v_add(block->sides[1].arm, gather_vector(at, ROW(Manifold, offset), &restitution));
     block->bounces = any(greater(restitution, zero()));
     if (block->bounces) block->restitution = restitution;
@@ -159,7 +184,7 @@ LANE_INLINE void prepare_points(const Pass *pass, ContactBlock *block, const flo
     carry_forces(pass, block, at, count);
 }
 
-// Raises the flag if any manifold can bounce.
+// Raises the flag if any manifold can bounce or is violent.
 void KERNEL(prepare_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
     const Manifold *manifolds = pass->state->awake.manifolds.items;
     for (uint32_t index = begin; index < end; index++) {
@@ -186,7 +211,7 @@ void KERNEL(prepare_contacts)(const Pass *pass, const Run *run, uint32_t begin, 
             prepare_points(pass, block, at, gaps, inverse_mass, MAX_POINTS);
         else
             prepare_points(pass, block, at, gaps, inverse_mass, 1);
-        if (block->bounces) shared_set(pass->flag, true);
+        if (block->bounces || block->tumbles) shared_set(pass->flag, true);
     }
 }
 

@@ -32,6 +32,10 @@ static void kick(const Pass *pass, uint32_t begin, uint32_t end) {
 
 // ---- Turning
 
+// rad: the most that an uneven body turns at a time, unless that would take too many goes in a substep.
+#define TUMBLE_ANGLE 0.125f
+enum { MAX_TUMBLES = 256 };
+
 // tan(|r| / 2) / |r|, from tan x = x + x^3 / 3: with it (r s, 1) is the rotation by r, up to its length.
 // A turn of over 100 rad in a substep means nothing and would overflow, so it is left out.
 LANE_INLINE Lane half_tangent_ratio(Lane angle_squared) {
@@ -73,6 +77,25 @@ LANE_INLINE void tumble(LaneQuat *orientation, LaneVec *spin, LaneVec inertia, L
     *spin = q_rotate(*orientation, v_mul(inverse, momentum));
 }
 
+// The three turns keep the energy only while they are small, so a fast body takes them in parts.
+LANE_INLINE void tumble_in_parts(LaneQuat *orientation, LaneVec *spin, LaneVec inertia, LaneVec inverse,
+                                 Lane h) {
+    const Lane angle_squared = mul(v_dot(*spin, *spin), square(h));
+    Lane parts = one();
+    for (int count = 1; count < MAX_TUMBLES; count *= 2) {
+        const Mask more = greater(angle_squared, square(splat(TUMBLE_ANGLE * (float)count)));
+        if (!any(more)) break;
+        parts = choose(more, add(parts, parts), parts), h = choose(more, mul(h, splat(0.5f)), h);
+    }
+    for (; any(greater(parts, zero())); parts = sub(parts, one())) {
+        LaneQuat next = *orientation;
+        LaneVec next_spin = *spin;
+        tumble(&next, &next_spin, inertia, inverse, h);
+        *orientation = q_choose(greater(parts, zero()), next, *orientation);
+        *spin = v_choose(greater(parts, zero()), next_spin, *spin);
+    }
+}
+
 typedef struct {
     float *attitudes[LANE_WIDTH], *screws[LANE_WIDTH];
 } Neighbours;
@@ -103,7 +126,8 @@ static void turn_bodies(const Pass *pass, uint32_t begin, uint32_t end) {
         end_orientation = mask_bits(tumbling) == ALL_LANES ? start : turned(start, v_scale(spin, h));
         if (any(tumbling)) {
             LaneVec new_spin = spin;
-            tumble(&start, &new_spin, inertia, row_of(at.attitudes, ROW(Attitude, inverse_inertia), NULL), h);
+            tumble_in_parts(&start, &new_spin, inertia,
+                            row_of(at.attitudes, ROW(Attitude, inverse_inertia), NULL), h);
             end_orientation = q_choose(tumbling, start, end_orientation);
             scatter_vector(at.screws, ROW(Screw, angular), v_choose(tumbling, new_spin, spin), zero());
         }

@@ -61,7 +61,7 @@ typedef struct Pass {
     float kick;             // s for which forces have just acted
     float lead;             // s by which velocities are ahead of positions
     float ahead;            // s for which a sweep keeps gaps from closing
-    uint32_t round;         // of a repeated sweep
+    uint32_t round;         // of a repeated sweep or bounce
     SharedCount *flag;      // for a kernel to raise; each says when
 } Pass;
 

@@ -113,7 +113,7 @@ static bool take_flag(const Work *work) {
 }
 
 static void bounce(Work *work) {
-    for (int round = 0; round < BOUNCE_ROUNDS; round++) {
+    for (work->pass.round = 0; work->pass.round < BOUNCE_ROUNDS; work->pass.round++) {
         for_contacts(work, BOUNCE);
         if (!take_flag(work)) return;
     }

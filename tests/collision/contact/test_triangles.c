@@ -1,7 +1,7 @@
 // Convex shapes on meshes, against the planes and solids that the meshes stand for.
 #include "collision/contact/patch.h"
 #include "collision/contact/slow_gap.h"
-#include "support/shapes.h"
+#include "support/solids.h"
 
 #define SLOP 0.0015f
 
@@ -83,12 +83,55 @@ TEST(the_back_of_a_mesh_does_nothing) {
     cairn_shape_release(floor), cairn_shape_release(ball);
 }
 
+TEST(a_shape_sunk_along_inner_edges_is_still_met) {
+    cairn_shape *floor = grid_mesh(8, 0.5f, NULL);
+    cairn_shape *shapes[] = {cairn_shape_tapered_cylinder(0.2f, 0, 0.5f, NULL, NULL), block_mesh(0.5f, 0.5f)};
+    for (int i = 0; i < 2 * 3 * 10; i++) {
+        const int place = i / 2 % 3, centimetres = 1 + i / 6;
+        const Pose pose = {{place ? 0.25 : 0, 0.5 - 0.01 * centimetres, place == 1 ? 0.25 : 0},
+                           quat_identity()};
+        const Collision found = collide(floor, shapes[i % 2], pose, vec_zero());
+        assert_int_equal(found.count > 0, true);
+        assert_near(found.patches[0].normal.y, 1, 1e-6);
+        assert_near(collision_gap(&found), -0.01 * centimetres, SLOP);
+    }
+    cairn_shape_release(floor), cairn_shape_release(shapes[0]), cairn_shape_release(shapes[1]);
+}
+
+// The smaller hull is met as a mesh, and the larger as a mesh or as itself.
+TEST(convex_meshes_meet_where_their_hulls_do) {
+    Random random = {3};
+    int understated = 0; // a sharp corner may be taken for a ghost, and then the edges beside it hold
+    for (int i = 0; i < by_effort(100, 3000, 60000); i++) {
+        cairn_shape *large = random_shape(&random, CAIRN_SHAPE_HULL, 3, 1),
+                    *small = random_shape(&random, CAIRN_SHAPE_HULL, 0.5f, 1);
+        cairn_shape *meshes[] = {mesh_around(large), mesh_around(small)};
+        Pose pose = {precise(vec_scale(vec_import(random_direction(&random)), 5)), random_rotation(&random)};
+        Collision found;
+        cn_collide(&(CollisionPair){large, small, pose_identity(), pose, vec_zero(), 10, SLOP},
+                   &(CollisionCache){0}, &found, &(CollisionCounts){0});
+        const Vec3 normal = found.patches[0].normal;
+        pose.position = point_add(
+            pose.position, vec_scale(normal, -random_float(&random, SLOP, 6 * SLOP) - collision_gap(&found)));
+        const Solid a = solid_of(large, &(Pose){.rotation = quat_identity()}), b = solid_of(small, &pose);
+        const double gap = slow_gap(&a, &b);
+        found = collide(i % 2 ? meshes[0] : large, meshes[1], pose, vec_zero());
+        if (gap < -SLOP / 2) assert_between(collision_gap(&found), 4 * gap - 2 * SLOP, SLOP);
+        understated += gap < -SLOP / 2 && collision_gap(&found) > gap + 2 * SLOP;
+        cairn_shape_release(large), cairn_shape_release(small), cairn_shape_release(meshes[0]),
+            cairn_shape_release(meshes[1]);
+    }
+    assert_at_most(understated, by_effort(2, 15, 150));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_mesh_is_a_plane),
         cmocka_unit_test(a_convex_mesh_is_met_where_its_hull_is),
         cmocka_unit_test(a_box_against_a_stair_is_not_lifted_onto_it),
         cmocka_unit_test(the_back_of_a_mesh_does_nothing),
+        cmocka_unit_test(a_shape_sunk_along_inner_edges_is_still_met),
+        cmocka_unit_test(convex_meshes_meet_where_their_hulls_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

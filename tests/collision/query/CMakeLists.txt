@@ -1,3 +1,3 @@
-foreach(name rays)
+foreach(name distances rays surfaces)
   cairn_add_test(${name} LINK ${lower_layers})
 endforeach()

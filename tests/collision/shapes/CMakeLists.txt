@@ -1,3 +1,3 @@
-foreach(name shapes)
+foreach(name masses refusals shapes)
   cairn_add_test(${name} LINK ${lower_layers})
 endforeach()

@@ -1,6 +1,6 @@
 #include "collision/shapes/shape.h"
-#include "support/failing_allocator.h"
-#include "support/shapes.h"
+
+#include "support/solids.h"
 
 static cairn_vec3 cube_corner(int corner) {
     return (cairn_vec3){(float)(corner & 1), (float)(corner >> 1 & 1), (float)(corner >> 2 & 1)};
@@ -11,6 +11,13 @@ static cairn_shape_info describe_and_release(cairn_shape *shape) {
     const cairn_shape_info info = cairn_shape_describe(shape);
     cairn_shape_release(shape);
     return info;
+}
+
+static void spread_on_a_sphere(cairn_vec3 *points, int count) {
+    for (int i = 0; i < count; i++) {
+        const double y = 1 - (2 * i + 1.0) / count, r = sqrt(1 - y * y), angle = 2.399963229728653 * i;
+        points[i] = (cairn_vec3){(float)(r * cos(angle)), (float)y, (float)(r * sin(angle))};
+    }
 }
 
 TEST(messy_hull) {
@@ -27,10 +34,7 @@ TEST(messy_hull) {
     assert_int_equal(cube.face_count, 6);
     assert_int_equal(cube.vertex_count, 8);
 
-    for (int i = 0; i < 2000; i++) {
-        const double y = 1 - (i + 0.5) / 1000, r = sqrt(1 - y * y), angle = 2.399963229728653 * i;
-        points[i] = (cairn_vec3){(float)(r * cos(angle)), (float)y, (float)(r * sin(angle))};
-    }
+    spread_on_a_sphere(points, 2000);
     assert_near(describe_and_release(cairn_shape_hull(points, 2000, NULL, NULL)).volume, 4.189, 0.04189);
 
     cairn_error error;
@@ -125,54 +129,59 @@ TEST(a_mesh_is_welded_and_loses_its_repeats_and_slivers) {
     assert_false(describe_and_release(mesh_of(soup, 3)).closed);
 }
 
-static void assert_refused(cairn_shape *shape, const cairn_error *error, const char *cause) {
-    assert_null(shape);
-    assert_int_not_equal(error->status, CAIRN_OK);
-    assert_contains(error->message, cause);
-}
-
-TEST(bad_shapes_are_refused_with_the_cause) {
-    cairn_error error;
-    assert_refused(cairn_shape_sphere(NAN, NULL, &error), &error, "radius is NaN");
-    assert_refused(cairn_shape_sphere(0, NULL, &error), &error, "radius is 0");
-    assert_refused(cairn_shape_capsule(1, -1, NULL, &error), &error, "half_height is -1");
-    assert_refused(cairn_shape_box((cairn_vec3){1, INFINITY, 1}, NULL, &error), &error,
-                   "half_extents.y is infinite");
-    const cairn_vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {0, NAN, 1}};
-    assert_refused(cairn_shape_hull(points, 3, NULL, &error), &error, "count is 3");
-    assert_refused(cairn_shape_hull(points, 4, NULL, &error), &error, "points[3].y is NaN");
-    assert_refused(cairn_shape_hull(NULL, 4, NULL, &error), &error, "points is null");
-    assert_refused(cairn_shape_hull(points, UINT32_MAX, NULL, &error), &error, "limit");
-    assert_refused(cairn_shape_mesh(&(cairn_mesh_def){0}, NULL, &error), &error, "cairn_mesh_defaults");
-    cairn_mesh_def def = cairn_mesh_defaults();
-    def.vertices = points, def.vertex_count = 3, def.triangle_count = 1;
-    assert_refused(cairn_shape_mesh(&def, NULL, &error), &error, "area");
-    def.indices = (const uint32_t[]){0, 1, 3};
-    assert_refused(cairn_shape_mesh(&def, NULL, &error), &error, "indices[2] is 3");
-}
-
-TEST(every_failed_allocation_is_reported_and_leaks_nothing) {
-    cairn_vec3 points[300];
-    Random random = {3};
-    for (int i = 0; i < 300; i++) points[i] = random_direction(&random);
-    cairn_mesh_def def = cairn_mesh_defaults();
-    def.vertices = points, def.vertex_count = 300, def.triangle_count = 100;
-    for (int kind = 0; kind < 3; kind++) {
-        for (uint64_t fail_at = 1;; fail_at++) {
-            Ledger ledger = {.fail_at = fail_at};
-            const cairn_allocator allocator = ledger_allocator(&ledger);
-            cairn_error error;
-            cairn_shape *shape = kind == 0   ? cairn_shape_sphere(1, &allocator, &error)
-                                 : kind == 1 ? cairn_shape_hull(points, 300, &allocator, &error)
-                                             : cairn_shape_mesh(&def, &allocator, &error);
-            const bool failed = ledger.requests >= fail_at;
-            assert_int_equal(error.status, failed ? CAIRN_OUT_OF_MEMORY : CAIRN_OK);
-            assert_int_equal(shape == NULL, failed);
-            cairn_shape_release(shape);
-            assert_int_equal(ledger.live_bytes, 0);
-            if (!failed) break;
+TEST(climbing_finds_the_farthest_of_thousands) {
+    enum { COUNT = 6000 };
+    static cairn_vec3 points[COUNT];
+    Random random = {4};
+    for (int trial = 0; trial < by_effort(3, 6, 60);
+         trial++) { // a ball, a squashed one, or a prism with wide ends
+        const Transform place = {vec_zero(), trial < 3 ? quat_identity() : random_rotation(&random)};
+        spread_on_a_sphere(points, COUNT);
+        for (int i = 0; i < COUNT; i++) {
+            if (trial % 3 == 1) points[i].y *= 0.02f;
+            if (trial % 3 == 2) points[i] = on_ring((Ring){1, i % 2 ? 1.0f : -1.0f}, i / 2, 300);
+            points[i] = vec_export(transform_apply(place, vec_import(points[i])));
         }
+        cairn_shape *hull = cairn_shape_hull(points, COUNT, NULL, NULL);
+        assert_at_least(cairn_shape_describe(hull).vertex_count, 600);
+        for (int i = 0; i < by_effort(20, 300, 1000); i++) {
+            const Vec3 direction = vec_import(random_direction(&random));
+            float highest = -INFINITY;
+            for (int k = 0; k < COUNT; k++)
+                highest = max_f(highest, vec_dot(direction, vec_import(points[k])));
+            assert_near(vec_dot(direction, vec_import(cairn_shape_support(hull, vec_export(direction)))),
+                        highest, 1e-4);
+        }
+        cairn_shape_release(hull);
     }
+}
+
+// The best hull of n points on a sphere falls short of it by about 7.3 / n.
+TEST(a_simplified_hull_keeps_its_budget_and_most_of_its_volume) {
+    static cairn_vec3 points[5000];
+    spread_on_a_sphere(points, 5000);
+    cairn_shape *ball = scaled_shape(cairn_shape_hull(points, 5000, NULL, NULL), (cairn_vec3){-1, 2, 3});
+    for (uint32_t budget = 4; budget <= 1024; budget *= 4) {
+        const cairn_shape_info info =
+            describe_and_release(cairn_shape_simplified_hull(ball, budget, NULL, NULL));
+        assert_in_range(info.vertex_count, budget * 9 / 10, budget);
+        assert_between(info.volume / (8 * (double)PI), 1 - 11.0 / budget, 1);
+    }
+    cairn_shape_release(ball);
+}
+
+TEST(scaling_and_editing_copy_little) {
+    cairn_shape *mesh = grid_mesh(100, 1, NULL), *field = grid_field(256, 1, NULL);
+    assert_at_most(describe_and_release(cairn_shape_scaled(mesh, (cairn_vec3){-2, 1, 3}, NULL, NULL)).bytes,
+                   512);
+    cairn_shape *edited = cairn_shape_with_heights(field, (cairn_region){32, 40, 1, 1}, (float[]){5}, NULL);
+    assert_int_equal(edited->field.own_tiles, 2); // the sample is on the rim of both
+    assert_at_most(cairn_shape_describe(edited).bytes, cairn_shape_describe(field).bytes / 25.0);
+    assert_true(cairn_shape_height(field, 32, 40) == 0 && cairn_shape_describe(edited).bounds.max.y == 5);
+    cairn_shape_release(field);
+    assert_true(cairn_shape_height(edited, 32, 40) == 5 && cairn_shape_cell(edited, 255, 255) == 0);
+    assert_int_equal(cairn_shape_cell(edited, 256, 0), CAIRN_HOLE);
+    cairn_shape_release(mesh), cairn_shape_release(edited);
 }
 
 int main(void) {
@@ -182,8 +191,9 @@ int main(void) {
         cmocka_unit_test(a_hull_weighs_as_the_box_that_it_is),
         cmocka_unit_test(a_capsule_weighs_as_the_sum_of_its_slices),
         cmocka_unit_test(a_mesh_is_welded_and_loses_its_repeats_and_slivers),
-        cmocka_unit_test(bad_shapes_are_refused_with_the_cause),
-        cmocka_unit_test(every_failed_allocation_is_reported_and_leaks_nothing),
+        cmocka_unit_test(climbing_finds_the_farthest_of_thousands),
+        cmocka_unit_test(a_simplified_hull_keeps_its_budget_and_most_of_its_volume),
+        cmocka_unit_test(scaling_and_editing_copy_little),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
