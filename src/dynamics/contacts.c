@@ -125,18 +125,6 @@ static bool have_parted(const State *state, const Pair *pair) {
     return !bounds_overlap(&a, &b);
 }
 
-CollisionPair cn_shapes_of(const State *state, const Pair *pair, float least_margin) {
-    const Collider *a = &state->catalog.colliders.items[pair->colliders[0]],
-                   *b = &state->catalog.colliders.items[pair->colliders[1]];
-    const float slop = min_f(a->shape->slop, b->shape->slop);
-    return (CollisionPair){a->shape,
-                           b->shape,
-                           collider_pose(a, pose_of(state, a->body)),
-                           collider_pose(b, pose_of(state, b->body)),
-                           .margin = margin_for(slop, least_margin),
-                           .slop = slop};
-}
-
 // Has the sweep stage look at the pair's bodies.
 static void watch(const State *state, const Pair *pair) {
     for (int side = 0; side < 2; side++)
@@ -172,7 +160,7 @@ static inline void find_manifolds(const State *state, const Pair *pair, Collisio
                                               can_rock(&colliders[pair->colliders[1]]));
     Collision found;
     Point centres[2];
-    find_centres(state, pair, centres);
+    if (turning || rocking) find_centres(state, pair, centres);
     shapes->travel = motion->travel;
     if (!turning) shapes->margin += motion->swing;
     if (turning)
@@ -186,6 +174,7 @@ static inline void find_manifolds(const State *state, const Pair *pair, Collisio
                     : found.count ? STANDING_SLOPS * shapes->slop
                                   : found.clearance - margin - (rocking ? motion->swing : 0);
     if (found.count == 0) return;
+    if (!turning && !rocking) find_centres(state, pair, centres);
     if (rocking && found.patches[0].count < 3)
         change->slack = min_f(change->slack, 0); // its point moves with any turn
     make_manifolds(state, pair, shapes, centres, motion, &found, manifolds);
@@ -204,7 +193,7 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
         note_change(job, &change, NULL);
         return;
     }
-    CollisionPair shapes = cn_shapes_of(state, pair, job->least_margin);
+    CollisionPair shapes = shapes_of(state, pair, job->least_margin);
     Manifold manifolds[MAX_PATCHES];
     shapes.dispatch = job->dispatch;
     if (pair->unsolved)

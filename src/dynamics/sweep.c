@@ -152,7 +152,8 @@ typedef struct {
     Point from;
     Vec3 reach;
     uint32_t obstacle; // the nearest so far
-    cairn_hit hit;
+    float fraction;
+    Vec3 normal;
 } Track;
 
 static bool meet_centre(void *context, uint32_t index) {
@@ -160,10 +161,10 @@ static bool meet_centre(void *context, uint32_t index) {
     const State *state = track->state;
     const Collider *obstacle = &state->catalog.colliders.items[index];
     const Pose pose = collider_pose(obstacle, pose_of(state, obstacle->body));
-    const cairn_hit hit = cn_cast_ray(obstacle->shape, &pose, track->from, track->reach, track->hit.fraction);
-    if (hit.found && (hit.fraction < track->hit.fraction || index < track->obstacle) &&
+    const cairn_hit hit = cn_cast_ray(obstacle->shape, &pose, track->from, track->reach, track->fraction);
+    if (hit.found && (hit.fraction < track->fraction || index < track->obstacle) &&
         is_obstacle(state, index, track->collider))
-        track->obstacle = index, track->hit = hit;
+        track->obstacle = index, track->fraction = hit.fraction, track->normal = vec_import(hit.normal);
     return true;
 }
 
@@ -175,24 +176,27 @@ typedef struct {
     Point at;
 } Stop;
 
-static void follow_centre(const State *state, const Mover *mover, uint32_t index, const Part *part,
-                          Stop *stop) {
-    if (!is_convex(part->shape)) return; // a mesh's centre may be in the air
+// `within` is the centre's place in the collider.
+static void follow_centre(const State *state, const Mover *mover, uint32_t index, const cairn_shape *shape,
+                          Vec3 within, Stop *stop) {
+    if (!is_convex(shape)) return; // a mesh's centre may be in the air
     const Collider *collider = &state->catalog.colliders.items[index];
-    const Vec3 centre =
-        transform_apply(collider->transform, transform_apply(part->transform, part->shape->centre));
-    Track track = {state, index, pose_apply(&mover->previous, centre), .obstacle = NONE, .hit.fraction = 1};
-    track.reach = vec_between(track.from, pose_apply(&mover->pose, centre));
-    const float length = vec_length(track.reach), standoff = STANDOFF_SHARE * part->shape->inner_radius;
+    const Vec3 centre = collider->at_origin ? within : transform_apply(collider->transform, within);
+    const bool centred = vec_is_zero(centre);
+    Track track = {state, index, centred ? mover->previous.position : pose_apply(&mover->previous, centre),
+                   .obstacle = NONE, .fraction = 1};
+    track.reach = vec_between(track.from, centred ? mover->pose.position : pose_apply(&mover->pose, centre));
+    const float length = vec_length(track.reach), standoff = STANDOFF_SHARE * shape->inner_radius;
     if (length < 1e-12f) return;
     // The track runs on a little, so that a centre never comes to lie in the surface itself.
     const float extension = 1 + standoff / length;
     track.reach = vec_scale(track.reach, extension);
     cn_tree_query(&state->catalog.tree, bounds_at(track.from, bounds_swept((Bounds){0}, track.reach)),
                   meet_centre, &track);
-    const float share = clamp_f(track.hit.fraction * extension - standoff / length, 0, 1);
-    if (track.obstacle != NONE && share < stop->share)
-        *stop = (Stop){share, vec_import(track.hit.normal), centre,
+    if (track.obstacle == NONE) return;
+    const float share = clamp_f(track.fraction * extension - standoff / length, 0, 1);
+    if (share < stop->share)
+        *stop = (Stop){share, track.normal, centre,
                        point_add(track.from, vec_scale(track.reach, share / extension))};
 }
 
@@ -200,12 +204,14 @@ static void sweep_centres(const State *state, Mover *mover, Motion *motion) {
     Stop stop = {.share = 1};
     FOR_COLLIDERS(index, state, mover->body) {
         const Collider *collider = &state->catalog.colliders.items[index];
-        const Part whole = {collider->shape, .transform.rotation = quat_identity()};
-        const Compound parts = whole.shape->kind == CAIRN_SHAPE_COMPOUND
-                                   ? whole.shape->compound
-                                   : (Compound){.part_count = 1, .parts = &whole};
-        for (uint32_t i = 0; i < parts.part_count && !collider->sensor; i++)
-            follow_centre(state, mover, index, &parts.parts[i], &stop);
+        const cairn_shape *shape = collider->shape;
+        if (collider->sensor) continue;
+        follow_centre(state, mover, index, shape, shape->centre, &stop);
+        for (uint32_t i = 0; shape->kind == CAIRN_SHAPE_COMPOUND && i < shape->compound.part_count; i++) {
+            const Part *part = &shape->compound.parts[i];
+            follow_centre(state, mover, index, part->shape,
+                          transform_apply(part->transform, part->shape->centre), &stop);
+        }
     }
     if (stop.share == 1) return;
     const Quat rotation = pose_between(&mover->previous, &mover->pose, stop.share).rotation;

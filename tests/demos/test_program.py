@@ -44,6 +44,11 @@ class Program(unittest.TestCase):
         output = subprocess.run([os.environ["HELLO"]], capture_output=True, text=True, check=True).stdout
         self.assertEqual(output.splitlines()[-1], "y = 0.50")
 
+    def test_the_example_of_collision_alone_gives_what_geometry_does(self):
+        output = subprocess.run([os.environ["COLLISION_ALONE"]], capture_output=True, text=True, check=True).stdout
+        figures = [float(word) for word in output.split() if "." in word]
+        self.assertEqual(figures, [1.5, 0.5, -0.1, -0.25, -0.25, -0.25])
+
     def test_info_measures_a_solid(self):
         facts = report("info", self.file(TETRAHEDRON))
         self.assertEqual((facts["triangles"], facts["volume"]), (4, 1))

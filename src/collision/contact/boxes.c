@@ -109,7 +109,7 @@ void cn_collide_boxes(const Encounter *encounter, Collision *result) {
               index = best % LANE_WIDTH;
     Convex a, b;
     cn_place_a(encounter, &a);
-    cn_place_b(encounter, &b);
+    cn_place_turned_b(encounter, &test.b_axes, &b);
     const Difference boxes = {&a, &b, vec_zero()};
     Separation separation = cn_separation_along(&boxes, axis_at(&test, group, index));
     separation.has_witness = group >= EDGES;

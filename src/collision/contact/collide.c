@@ -55,10 +55,10 @@ static bool lies_on(const cairn_shape *mesh, const cairn_shape *other) {
     return other->kind == CAIRN_SHAPE_HEIGHTFIELD || other->core_reach > mesh->core_reach;
 }
 
-static Choice choose_default(const cairn_shape *a, const cairn_shape *b) {
+FORCE_INLINE Choice choose_default(const cairn_shape *a, const cairn_shape *b) {
     const Family of_a = families[a->kind], of_b = families[b->kind];
     if (of_a == COMPOUND || of_b == COMPOUND) return (Choice){0};
-    if (lies_on(b, a) || lies_on(a, b)) {
+    if ((of_a == SURFACE || of_b == SURFACE) && (lies_on(b, a) || lies_on(a, b))) {
         const bool swapped = !lies_on(b, a);
         return (Choice){{is_surface(swapped ? b : a) ? cn_collide_surfaces : cn_collide_solid_surface, false},
                         .swapped = swapped};
@@ -67,7 +67,7 @@ static Choice choose_default(const cairn_shape *a, const cairn_shape *b) {
     return (Choice){swapped ? defaults[of_b][of_a] : defaults[of_a][of_b], .swapped = swapped};
 }
 
-static inline Choice choose_algorithm(const CollisionPair *pair) {
+FORCE_INLINE Choice choose_algorithm(const CollisionPair *pair) {
     Choice choice = choose_default(pair->shape_a, pair->shape_b);
     if (!pair->dispatch) return choice;
     const cairn_algorithm *own = &pair->dispatch->pairs[pair->shape_a->kind][pair->shape_b->kind];
@@ -94,8 +94,8 @@ static void run_entry(Entry entry, const Encounter *encounter, Collision *result
     }
 }
 
-static void run_in_frame(const CollisionPair *pair, const Choice *choice, CollisionCache *cache,
-                         Collision *result, CollisionCounts *counts) {
+FORCE_INLINE void run_in_frame(const CollisionPair *pair, const Choice *choice, CollisionCache *cache,
+                               Collision *result, CollisionCounts *counts) {
     const Point origin = pair->shape_a->kind == CAIRN_SHAPE_PLANE
                              ? plane_under(&pair->pose_a, pair->pose_b.position).position
                              : pair->pose_a.position;
@@ -122,8 +122,8 @@ static void run_in_frame(const CollisionPair *pair, const Choice *choice, Collis
     }
 }
 
-static inline void run_in_order(const CollisionPair *pair, const Choice *choice, CollisionCache *cache,
-                                Collision *result, CollisionCounts *counts) {
+FORCE_INLINE void run_in_order(const CollisionPair *pair, const Choice *choice, CollisionCache *cache,
+                               Collision *result, CollisionCounts *counts) {
     if (choice->entry.run)
         run_in_frame(pair, choice, cache, result, counts);
     else if (choice->function)
@@ -148,15 +148,13 @@ void cn_collide(const CollisionPair *pair, CollisionCache *cache, Collision *res
     const Choice choice = choose_algorithm(pair);
     result->count = 0;
     result->clearance = 0;
-    if (!choice.swapped) {
-        run_in_order(pair, &choice, cache, result, counts);
-        return;
-    }
-    const CollisionPair swapped = {
-        pair->shape_b, pair->shape_a, pair->pose_b,  pair->pose_a, vec_negate(pair->travel),
-        pair->margin,  pair->slop,    pair->dispatch};
-    run_in_order(&swapped, &choice, cache, result, counts);
-    for (uint32_t i = 0; i < result->count; i++)
+    CollisionPair swapped;
+    if (choice.swapped)
+        swapped = (CollisionPair){
+            pair->shape_b, pair->shape_a, pair->pose_b,  pair->pose_a, vec_negate(pair->travel),
+            pair->margin,  pair->slop,    pair->dispatch};
+    run_in_order(choice.swapped ? &swapped : pair, &choice, cache, result, counts);
+    for (uint32_t i = 0; choice.swapped && i < result->count; i++)
         swap_back(&result->patches[i], vec_between(pair->pose_b.position, pair->pose_a.position));
 }
 

@@ -13,7 +13,7 @@ static void place_corners(const cairn_shape *shape, Convex *convex) {
     convex->corners[1] = vec_sub(convex->position, half);
 }
 
-static void place(const cairn_shape *shape, Vec3 position, Convex *convex) {
+FORCE_INLINE void place(const cairn_shape *shape, Vec3 position, Convex *convex) {
     convex->kind = shape->core;
     convex->shape = shape;
     convex->half_extents = shape->half_extents;
@@ -32,7 +32,7 @@ static void place(const cairn_shape *shape, Vec3 position, Convex *convex) {
 
 // Floats cannot tell a far corner of a floor from a millimetre beside it, so a large box is cut down to the
 // part around b. The cuts are farther from b than the box's nearest face is, and so never matter.
-static void crop(Convex *box, Bounds whole, const Encounter *encounter) {
+FORCE_INLINE void crop(Convex *box, Bounds whole, const Encounter *encounter) {
     const cairn_shape *other = encounter->shape_b;
     const float to_surface = fabsf(vec_greatest(vec_max(whole.min, vec_negate(whole.max))));
     const float size = vec_length(other->centre) + shape_reach(other);
@@ -58,6 +58,11 @@ void cn_place_a(const Encounter *encounter, Convex *convex) {
 void cn_place_b(const Encounter *encounter, Convex *convex) {
     convex->turned = encounter->shape_b->kind != CAIRN_SHAPE_SPHERE;
     if (convex->turned) convex->axes = mat_of_quat(encounter->rotation);
+    place(encounter->shape_b, vec_zero(), convex);
+}
+
+void cn_place_turned_b(const Encounter *encounter, const Mat3 *axes, Convex *convex) {
+    convex->turned = true, convex->axes = *axes;
     place(encounter->shape_b, vec_zero(), convex);
 }
 

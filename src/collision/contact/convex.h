@@ -36,6 +36,8 @@ typedef struct {
 
 void cn_place_a(const Encounter *encounter, Convex *convex);
 void cn_place_b(const Encounter *encounter, Convex *convex);
+void cn_place_turned_b(const Encounter *encounter, const Mat3 *axes,
+                       Convex *convex); // given its rotation's matrix
 void cn_place_triangle(const Vec3 corners[3], Convex *convex);
 
 // Of the faces around `vertex`, the one whose normal is nearest `direction`. A face with too many corners is

@@ -28,11 +28,17 @@ static inline bool is_glancing(const Encounter *encounter, Vec3 normal, float ga
 // the same.
 #define STOPPING_SLOPS 3.0f
 
+// Whether b travels by more than the few slops that bodies in a heap do as it settles.
+static inline bool is_gliding(const Encounter *encounter) {
+    return vec_length_squared(encounter->travel) > 9 * encounter->slop * encounter->slop;
+}
+
 // Whether a plane would stop b, by enough to be worth a second look. At rest that takes more than rounding
 // and jitter.
 static inline bool would_stop(const Encounter *encounter, float closing, float gap) {
-    const bool moving = vec_length_squared(encounter->travel) > encounter->slop * encounter->slop;
-    return closing > max_f(gap - encounter->slop, encounter->slop / (moving ? 32 : 4)) && 2 * closing > gap;
+
+    return closing > max_f(gap - encounter->slop, encounter->slop / (is_gliding(encounter) ? 32 : 4)) &&
+           2 * closing > gap;
 }
 
 // If the plane would stop b, but b stays clear of a face of either all through the step, takes that face

@@ -3,6 +3,8 @@
 #include "broadphase/walk.h"
 #include "collision/query/advance.h"
 #include "collision/query/search.h"
+#include "collision/shapes/mesh_lanes.h"
+#include "collision/shapes/support.h"
 #include "collision/shapes/surface.h"
 
 typedef struct {
@@ -75,27 +77,56 @@ static bool enters(const Passage *passage, ShapeHit *hit) {
     return true;
 }
 
+// As pass_plane, for each pair of opposite faces.
 static Passage pass_box(Bounds box, Ray ray, float limit) {
     Passage passage = {-INFINITY, limit, vec_zero()};
+    float entries[3];
     UNROLL for (int axis = 0; axis < 3; axis++) {
-        const float at = ray.origin.raw[axis];
-        pass_plane(&passage, vec_axis(axis), at - box.max.raw[axis], ray.reach.raw[axis]);
-        pass_plane(&passage, vec_negate(vec_axis(axis)), box.min.raw[axis] - at, -ray.reach.raw[axis]);
+        const float low = box.min.raw[axis] - ray.origin.raw[axis],
+                    high = box.max.raw[axis] - ray.origin.raw[axis];
+        const float climb = ray.reach.raw[axis];
+        entries[axis] = climb == 0 ? -INFINITY : min_f(low / climb, high / climb);
+        passage.exit = min_f(passage.exit, climb != 0            ? max_f(low / climb, high / climb)
+                                           : low > 0 || high < 0 ? -INFINITY
+                                                                 : INFINITY);
     }
+    const int last = vec_greatest_axis(vec(entries[0], entries[1], entries[2]));
+    passage.entry = entries[last];
+    passage.normal.raw[last] = -sign_f(ray.reach.raw[last]);
     return passage;
 }
 
-// The ray is scaled in place of the hull, which leaves its fractions as they are.
+FORCE_INLINE Lane along_normals(const Lane planes[4], Vec3 v) {
+    return madd(madd(mul(planes[0], splat(v.x)), planes[1], splat(v.y)), planes[2], splat(v.z));
+}
+
+// As pass_plane, for four faces at a time. The ray is scaled in place of the hull, which leaves its fractions
+// as they are.
 static bool hit_hull(const cairn_shape *shape, Ray ray, ShapeHit *hit) {
+    const Hull *hull = &shape->hull;
     const Vec3 inverse = shape->scaled ? vec_reciprocal(shape->scale) : shape->scale;
     const Vec3 origin = vec_mul(ray.origin, inverse), reach = vec_mul(ray.reach, inverse);
-    Passage passage = {-INFINITY, hit->fraction, vec_zero()};
-    const Plane *plane = shape->hull.planes, *end = plane + shape->hull.face_count;
-    for (; plane < end && passage.entry <= passage.exit; plane++)
-        pass_plane(&passage, plane->normal, vec_dot(plane->normal, origin) - plane->offset,
-                   vec_dot(plane->normal, reach));
-    if (!enters(&passage, hit)) return false;
-    if (shape->scaled) hit->normal = vec_unit(vec_mul(hit->normal, inverse));
+    Lane entry = splat(-INFINITY), exit = splat(hit->fraction), entry_group = zero();
+    for (uint32_t first = 0; first < hull->face_count; first += LANE_WIDTH) {
+        const float *at[LANE_WIDTH];
+        Lane planes[4];
+        UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] =
+            (const float *)&hull->planes[min_u32(first + i, hull->face_count - 1)];
+        gather_row(at, planes);
+        const Lane depth = sub(planes[3], along_normals(planes, origin)),
+                   climb = along_normals(planes, reach), t = divide(depth, climb);
+        const Mask later = both(less(climb, zero()), greater(t, entry));
+        entry = choose(later, t, entry), entry_group = choose(later, splat((float)first), entry_group);
+        exit = choose(greater(climb, zero()), least(t, exit), exit);
+        exit = choose(both(equal(climb, zero()), less(depth, zero())), splat(-INFINITY), exit);
+    }
+    float entries[LANE_WIDTH], exits[LANE_WIDTH], groups[LANE_WIDTH];
+    store_lanes(entries, entry), store_lanes(exits, negate(exit)), store_lanes(groups, entry_group);
+    const float t = highest_lane(entries);
+    if (t < 0 || t > -highest_lane(exits)) return false;
+    const uint32_t lane = lowest_bit(mask_bits(equal(entry, splat(t))));
+    const Vec3 normal = hull->planes[min_u32((uint32_t)groups[lane] + lane, hull->face_count - 1)].normal;
+    *hit = (ShapeHit){t, shape->scaled ? vec_unit(vec_mul(normal, inverse)) : normal};
     return true;
 }
 
@@ -207,43 +238,56 @@ FORCE_INLINE Point sheared(const ShearedRay *ray, const Vec3 *corner) {
                        corner->raw[ray->y] - ray->origin.raw[ray->y] - ray->shear_y * z, z));
 }
 
-// The corners' weights are `areas` over their sum, which is negative from the back.
-static float hit_inside(const ShearedRay *ray, uint32_t slot, Point areas, Point depths, float limit) {
-    const double sum = areas.x + areas.y + areas.z;
-    const float t = sum == 0 ? -1 : (float)(precise_dot(areas, depths) / (sum * (double)ray->reach_z));
+// The corners' weights are three areas over their sum, which is negative from the back.
+static float hit_triangle(void *context, const Triangle *stored, float limit) {
+    const ShearedRay *ray = context;
+    const Point a = sheared(ray, &stored->corners[0]), b = sheared(ray, &stored->corners[1]),
+                c = sheared(ray, &stored->corners[2]);
+    const double u = c.x * b.y - c.y * b.x, v = a.x * c.y - a.y * c.x, w = b.x * a.y - b.y * a.x,
+                 sum = u + v + w;
+    if (sum == 0 || ((u < 0 || v < 0 || w < 0) && (!ray->backs || u > 0 || v > 0 || w > 0))) return limit;
+    const float t = (float)((u * a.z + v * b.z + w * c.z) / (sum * (double)ray->reach_z));
     if (t < 0 || t > limit) return limit;
     const LocalRay *local = ray->local;
-    const Triangle triangle = cn_surface_triangle(local->shape, slot);
+    const Triangle triangle =
+        local->shape->scaled ? cn_surface_triangle(local->shape, stored->slot) : *stored;
     const Point area = precise_area(precise(triangle.corners[0]), precise(triangle.corners[1]),
                                     precise(triangle.corners[2]));
     const double length = precise_length(area);
     if (length == 0) return limit;
     const Vec3 normal = precise_round(precise_scale(area, (sum < 0 ? -1 : 1) / length));
-    report(local, (ShapeHit){t, normal}, precise_round(precise_scale(areas, 1 / sum)).raw,
-           (Spot){local->part, local->shape, slot});
+    report(local, (ShapeHit){t, normal}, precise_round(precise_scale((Point){u, v, w}, 1 / sum)).raw,
+           (Spot){local->part, local->shape, stored->slot});
     return local_limit(local);
 }
 
-FORCE_INLINE float hit_corners(const ShearedRay *ray, const Vec3 *first, const Vec3 *second,
-                               const Vec3 *third, uint32_t slot, float limit) {
-    const Point a = sheared(ray, first), b = sheared(ray, second), c = sheared(ray, third);
-    const double u = c.x * b.y - c.y * b.x, v = a.x * c.y - a.y * c.x, w = b.x * a.y - b.y * a.x;
-    if (((u < 0) | (v < 0) | (w < 0)) && (!ray->backs || ((u > 0) | (v > 0) | (w > 0)))) return limit;
-    return hit_inside(ray, slot, (Point){u, v, w}, (Point){a.z, b.z, c.z}, limit);
-}
-
-static float hit_triangle(void *context, const Triangle *triangle, float limit) {
-    return hit_corners(context, &triangle->corners[0], &triangle->corners[1], &triangle->corners[2],
-                       triangle->slot, limit);
+// Rounding never reverses the order of two products, so a triangle that floats rule out is truly missed.
+FORCE_INLINE uint32_t surely_missed(const ShearedRay *ray, Lane corners[3][4]) {
+    Lane x[3], y[3];
+    UNROLL for (int k = 0; k < 3; k++) {
+        const Lane z = sub(corners[k][ray->z], splat(ray->origin.raw[ray->z]));
+        x[k] = msub(sub(corners[k][ray->x], splat(ray->origin.raw[ray->x])), splat(ray->shear_x), z);
+        y[k] = msub(sub(corners[k][ray->y], splat(ray->origin.raw[ray->y])), splat(ray->shear_y), z);
+    }
+    uint32_t negative = 0, positive = ray->backs ? 0 : ALL_LANES;
+    UNROLL for (int k = 0; k < 3; k++) {
+        const Lane left = mul(x[(k + 1) % 3], y[k]), right = mul(y[(k + 1) % 3], x[k]);
+        negative |= mask_bits(less(left, right)), positive |= mask_bits(greater(left, right));
+    }
+    return negative & positive;
 }
 
 static inline float hit_leaf(void *context, uint32_t leaf, float limit) {
     const ShearedRay *ray = context;
     const Mesh *mesh = &ray->local->shape->mesh;
-    for (uint32_t slot = leaf_first(leaf), end = slot + leaf_count(leaf); slot < end; slot++) {
-        const Vec3 *window = mesh_window(mesh, slot);
-        const uint8_t *corners = mesh->triangles[slot].corners;
-        limit = hit_corners(ray, &window[corners[0]], &window[corners[1]], &window[corners[2]], slot, limit);
+    for (uint32_t first = leaf_first(leaf), end = first + leaf_count(leaf); first < end;
+         first += LANE_WIDTH) {
+        Lane corners[3][4];
+        uint32_t open = gather_corners(mesh, first, end, corners);
+        for (open &= ~surely_missed(ray, corners); open; open &= open - 1) {
+            const Triangle triangle = mesh_triangle(mesh, first + lowest_bit(open));
+            limit = hit_triangle(context, &triangle, limit);
+        }
     }
     return limit;
 }
@@ -306,12 +350,9 @@ void cn_search_by_ray(Search *search, const cairn_shape *shape, const Pose *pose
     const Vec3 reach = vec_import(search->query->reach);
     const Point from_shape = precise_sub(
         origin, shape->kind == CAIRN_SHAPE_PLANE ? plane_under(pose, origin).position : pose->position);
-    LocalRay local = {search,
-                      shape,
-                      pose,
-                      part,
-                      mat_of_quat(pose->rotation),
-                      .skipped = share_to_skip(shape, from_shape, reach)};
+    LocalRay local;
+    local.search = search, local.shape = shape, local.pose = pose, local.part = part;
+    local.axes = mat_of_quat(pose->rotation), local.skipped = share_to_skip(shape, from_shape, reach);
     const Vec3 start = precise_round(precise_add(from_shape, precise_scale(precise(reach), local.skipped)));
     local.ray = (Ray){mat_unapply(&local.axes, start), mat_unapply(&local.axes, reach)};
     ShapeHit hit = {.fraction = local_limit(&local)};

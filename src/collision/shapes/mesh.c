@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_TRIANGLES = 1 << 26, MAX_VERTICES = 3 * MAX_TRIANGLES, TRIANGLES_A_LEAF = 11 };
+enum { MAX_TRIANGLES = 1 << 26, MAX_VERTICES = 3 * MAX_TRIANGLES, TRIANGLES_A_LEAF = LEAF_SIZES - 1 };
 
 // Cells along the longest side of the bounds, and beyond each end for rounding.
 #define GRID_CELLS 65500.0f

@@ -9,6 +9,8 @@
 // A triangle whose height is under this share of its length has no trustworthy normal.
 #define SLIVER_RATIO 1e-5
 
+enum { NEAR_CELLS = 10 };
+
 typedef struct {
     uint32_t words[3];
 } Key;
@@ -28,17 +30,32 @@ static bool clear_table(Memory *memory, IndexArray *table, uint64_t items) {
     return true;
 }
 
+// Whether the cell is empty, or holds the item with this key.
+FORCE_INLINE bool ends_search(const Cleaner *cleaner, uint32_t at, Key key, KeyOf *key_of) {
+    if (cleaner->table.items[at] == NONE) return true;
+    const Key other = key_of(cleaner->surface, cleaner->table.items[at]);
+    return memcmp(&key, &other, sizeof key) == 0;
+}
+
 // The cell that holds the item with this key, or the empty one where it belongs.
 FORCE_INLINE uint32_t *find_cell(const Cleaner *cleaner, Key key, KeyOf *key_of) {
     uint64_t hash = 0;
     for (int i = 0; i < 3; i++) hash = (hash ^ hash >> 29 ^ key.words[i]) * UINT64_C(0x9E3779B97F4A7C15);
     const IndexArray *table = &cleaner->table;
-    for (uint32_t at = (uint32_t)((hash >> 32) * table->count >> 32);;
-         at = at + 1 < table->count ? at + 1 : 0) {
-        if (table->items[at] == NONE) return &table->items[at];
-        const Key other = key_of(cleaner->surface, table->items[at]);
-        if (memcmp(&key, &other, sizeof key) == 0) return &table->items[at];
-    }
+    uint32_t at = (uint32_t)((hash >> 32) * table->count >> 32);
+    while (!ends_search(cleaner, at, key, key_of)) at = at + 1 < table->count ? at + 1 : 0;
+    return &table->items[at];
+}
+
+// The same for a key that starts with a vertex. A few cells beside that vertex's neighbours' come first,
+// since those are in the cache; only a vertex with very many edges spills over.
+FORCE_INLINE uint32_t *find_near_cell(const Cleaner *cleaner, Key key, KeyOf *key_of) {
+    const IndexArray *table = &cleaner->table;
+    const uint32_t home =
+        (uint32_t)((uint64_t)key.words[0] * table->count / cleaner->surface->vertices.count);
+    for (uint32_t at = home; at < min_u32(home + NEAR_CELLS, table->count); at++)
+        if (ends_search(cleaner, at, key, key_of)) return &table->items[at];
+    return find_cell(cleaner, key, key_of);
 }
 
 // ---- Vertices
@@ -83,7 +100,7 @@ static void drop_repeats(Cleaner *cleaner) {
     Surface *surface = cleaner->surface;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < surface->triangles.count; i++) {
-        uint32_t *cell = find_cell(cleaner, triangle_key(surface, i), triangle_key);
+        uint32_t *cell = find_near_cell(cleaner, triangle_key(surface, i), triangle_key);
         if (*cell == NONE) surface->triangles.items[ *cell = kept++] = surface->triangles.items[i];
     }
     surface->triangles.count = kept;
@@ -144,18 +161,18 @@ static void set_fall(Surface *surface, uint32_t edge, uint32_t neighbour, bool t
 static void classify_edges(Cleaner *cleaner, uint32_t sound, bool two_sided) {
     Surface *surface = cleaner->surface;
     for (uint32_t edge = 0; edge < 3 * surface->triangles.count; edge++) {
-        uint32_t *cell = find_cell(cleaner, edge_key(surface, edge), edge_key);
+        uint32_t *cell = find_near_cell(cleaner, edge_key(surface, edge), edge_key);
         if (*cell == NONE) *cell = edge;
         surface->triangles.items[edge / 3].falls[edge % 3] = OPEN_EDGE;
     }
     surface->closed = true;
     for (uint32_t edge = 0; edge < 3 * surface->triangles.count; edge++) {
         const Key key = edge_key(surface, edge);
-        const uint32_t opposite = *find_cell(cleaner, (Key){{key.words[1], key.words[0], 0}}, edge_key);
+        const uint32_t opposite = *find_near_cell(cleaner, (Key){{key.words[1], key.words[0], 0}}, edge_key);
         surface->closed &= opposite != NONE;
         if (edge / 3 >= sound) continue;
         if (opposite / 3 < sound) set_fall(surface, edge, opposite / 3, false);
-        const uint32_t twin = two_sided && opposite == NONE ? *find_cell(cleaner, key, edge_key) : edge;
+        const uint32_t twin = two_sided && opposite == NONE ? *find_near_cell(cleaner, key, edge_key) : edge;
         if (twin == edge) continue;
         set_fall(surface, edge, twin / 3, true);
         set_fall(surface, twin, edge / 3, true);

@@ -1,6 +1,7 @@
 #include "collision/shapes/surface.h"
 
 #include "broadphase/walk.h"
+#include "collision/shapes/mesh_lanes.h"
 
 FORCE_INLINE Triangle scaled_triangle(const cairn_shape *shape, uint32_t slot) {
     Triangle triangle = mesh_triangle(&shape->mesh, slot);
@@ -56,7 +57,7 @@ void cn_triangle_falls(const cairn_shape *surface, uint32_t slot, bool back, uin
 
 typedef struct {
     const cairn_shape *shape;
-    Bounds bounds; // of the whole beam
+    Bounds bounds; // of the whole beam, among the stored vertices
     float limit;
     TriangleVisitor *visit;
     void *context;
@@ -64,10 +65,20 @@ typedef struct {
 
 static inline float visit_leaf(void *context, uint32_t leaf, float limit) {
     const MeshWalk *walk = context;
-    for (uint32_t slot = leaf_first(leaf), end = slot + leaf_count(leaf); slot < end && limit >= 0; slot++) {
-        const Triangle triangle = scaled_triangle(walk->shape, slot);
-        const Bounds bounds = triangle_bounds(triangle.corners);
-        if (bounds_overlap(&bounds, &walk->bounds)) limit = walk->visit(walk->context, &triangle, limit);
+    for (uint32_t first = leaf_first(leaf), end = first + leaf_count(leaf); first < end;
+         first += LANE_WIDTH) {
+        Lane at[3][4];
+        uint32_t near = gather_corners(&walk->shape->mesh, first, end, at);
+        UNROLL for (int axis = 0; axis < 3; axis++) {
+            const Lane low = least(least(at[0][axis], at[1][axis]), at[2][axis]),
+                       high = most(most(at[0][axis], at[1][axis]), at[2][axis]);
+            near &= mask_bits(both(less_equal(low, splat(walk->bounds.max.raw[axis])),
+                                   less_equal(splat(walk->bounds.min.raw[axis]), high)));
+        }
+        for (; near && limit >= 0; near &= near - 1) {
+            const Triangle triangle = scaled_triangle(walk->shape, first + lowest_bit(near));
+            limit = walk->visit(walk->context, &triangle, limit);
+        }
     }
     return limit;
 }
@@ -83,10 +94,11 @@ float cn_walk_surface(const cairn_shape *surface, const Beam *beam, float limit,
     if (surface->kind == CAIRN_SHAPE_HEIGHTFIELD)
         return cn_walk_field(&surface->field, beam, limit, visit, context);
     const Mesh *mesh = &surface->mesh;
-    MeshWalk walk = {surface, beam_bounds(beam), limit, visit, context};
     const Vec3 inverse = surface->scaled ? vec_reciprocal(surface->scale) : surface->scale;
+    const Bounds stored = bounds_scaled(beam_bounds(beam), inverse);
+    MeshWalk walk = {surface, stored, limit, visit, context};
     if (vec_is_zero(beam->reach)) {
-        const Bounds stored = bounds_scaled(walk.bounds, inverse);
+
         walk_box(packed_nodes(mesh->nodes), 0,
                  (Bounds){on_mesh_grid(mesh, stored.min), on_mesh_grid(mesh, stored.max)}, visit_leaf_in_box,
                  &walk);

@@ -62,7 +62,7 @@ static void list_manifold(Listing *listing, const Pair *pair, const Manifold *ma
 static void list_unsolved(Listing *listing, const Pair *pair) {
     const cairn_world *world = listing->world;
     if (!is_alive(&world->state, pair)) return;
-    CollisionPair shapes = cn_shapes_of(&world->state, pair, least_margin(&world->state.awake.settings));
+    CollisionPair shapes = shapes_of(&world->state, pair, least_margin(&world->state.awake.settings));
     Collision found;
     shapes.dispatch = world->has_dispatch ? &world->dispatch : NULL;
     cn_collide(&shapes, &(CollisionCache){0}, &found, &(CollisionCounts){0});

@@ -67,7 +67,7 @@ static void offer_colliders(void *context, Search *search) {
     const Tree *trees[] = {&state->catalog.tree, &state->sleeping.tree, &state->awake.tree};
     for (int i = 0; i < 3; i++) {
         scope->leaves_are_proxies = trees[i] == &state->awake.tree;
-        cn_tree_cast(trees[i], &beam, search->limit, search_leaf, scope);
+        if (trees[i]->count) cn_tree_cast(trees[i], &beam, search->limit, search_leaf, scope);
     }
 }
 
@@ -125,13 +125,30 @@ cairn_status cairn_world_find_all(const cairn_world *world, const cairn_query *q
     return status;
 }
 
-cairn_status cairn_world_cast_ray(const cairn_world *world, cairn_point origin, cairn_vec3 reach,
-                                  const cairn_query_filter *filter, cairn_hit *hit) {
-    const cairn_query query = cairn_query_ray(origin, reach);
-    return cairn_world_find_nearest(world, &query, filter, hit);
+// ---- Rays
+
+// The ray has been checked.
+static void cast_ray(const State *state, const cairn_query_filter *filter, cairn_ray ray, cairn_hit *hit) {
+    const cairn_query query = cairn_query_ray(ray.origin, ray.reach);
+    Search search;
+    search.query = &query, search.mode = FIND_NEAREST, search.capacity = search.count = 0;
+    search_world(state, filter, &search);
+    *hit = search.best;
 }
 
-// ---- Many rays
+cairn_status cairn_world_cast_ray(const cairn_world *world, cairn_point origin, cairn_vec3 reach,
+                                  const cairn_query_filter *filter, cairn_hit *hit) {
+    cairn_error error;
+    if (!check_filter(&error, world, filter) || !cn_check_not_null(&error, "hit", hit) ||
+        !cn_check_ray(&error, origin, reach)) {
+        if (hit) *hit = (cairn_hit){.fraction = 1};
+        return cn_record_error(world, &error);
+    }
+    const FloatMode host = cn_float_mode_enter();
+    cast_ray(&world->state, filter, (cairn_ray){origin, reach}, hit);
+    cn_float_mode_leave(host);
+    return CAIRN_OK;
+}
 
 typedef struct {
     const State *state;
@@ -143,12 +160,8 @@ typedef struct {
 static void cast_chunk(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Volley *volley = context;
-    for (uint32_t i = begin; i < end; i++) {
-        const cairn_query query = cairn_query_ray(volley->rays[i].origin, volley->rays[i].reach);
-        Search search = {&query, .mode = FIND_NEAREST};
-        search_world(volley->state, volley->filter, &search);
-        volley->hits[i] = search.best;
-    }
+    for (uint32_t i = begin; i < end; i++)
+        cast_ray(volley->state, volley->filter, volley->rays[i], &volley->hits[i]);
 }
 
 cairn_status cairn_world_cast_rays(cairn_world *world, const cairn_ray *rays, uint32_t count,

@@ -81,10 +81,13 @@ LANE_INLINE void tumble(LaneQuat *orientation, LaneVec *spin, LaneVec inertia, L
 LANE_INLINE void tumble_in_parts(LaneQuat *orientation, LaneVec *spin, LaneVec inertia, LaneVec inverse,
                                  Lane h) {
     const Lane angle_squared = mul(v_dot(*spin, *spin), square(h));
+    if (!any(greater(angle_squared, square(splat(TUMBLE_ANGLE))))) {
+        tumble(orientation, spin, inertia, inverse, h);
+        return;
+    }
     Lane parts = one();
     for (int count = 1; count < MAX_TUMBLES; count *= 2) {
         const Mask more = greater(angle_squared, square(splat(TUMBLE_ANGLE * (float)count)));
-        if (!any(more)) break;
         parts = choose(more, add(parts, parts), parts), h = choose(more, mul(h, splat(0.5f)), h);
     }
     for (; any(greater(parts, zero())); parts = sub(parts, one())) {

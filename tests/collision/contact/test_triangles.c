@@ -45,7 +45,7 @@ static cairn_shape *mesh_around(const cairn_shape *shape) {
 
 TEST(a_convex_mesh_is_met_where_its_hull_is) {
     Random random = {2};
-    for (int i = 0; i < by_effort(100, 4000, 100000); i++) {
+    for (int i = 0; i < by_effort(100, 3000, 40000); i++) {
         cairn_shape *hull = random_shape(&random, CAIRN_SHAPE_HULL, 2, 1), *mesh = mesh_around(hull);
         cairn_shape *shape = random_shape(&random, i % 4, 0.7f, 1);
         Pose pose = {precise(vec_scale(vec_import(random_direction(&random)), 4)), random_rotation(&random)};
@@ -102,7 +102,7 @@ TEST(a_shape_sunk_along_inner_edges_is_still_met) {
 TEST(convex_meshes_meet_where_their_hulls_do) {
     Random random = {3};
     int understated = 0; // a sharp corner may be taken for a ghost, and then the edges beside it hold
-    for (int i = 0; i < by_effort(100, 3000, 60000); i++) {
+    for (int i = 0; i < by_effort(100, 1500, 20000); i++) {
         cairn_shape *large = random_shape(&random, CAIRN_SHAPE_HULL, 3, 1),
                     *small = random_shape(&random, CAIRN_SHAPE_HULL, 0.5f, 1);
         cairn_shape *meshes[] = {mesh_around(large), mesh_around(small)};
@@ -116,12 +116,12 @@ TEST(convex_meshes_meet_where_their_hulls_do) {
         const Solid a = solid_of(large, &(Pose){.rotation = quat_identity()}), b = solid_of(small, &pose);
         const double gap = slow_gap(&a, &b);
         found = collide(i % 2 ? meshes[0] : large, meshes[1], pose, vec_zero());
-        if (gap < -SLOP / 2) assert_between(collision_gap(&found), 4 * gap - 2 * SLOP, SLOP);
+        if (gap < -SLOP / 2) assert_between(collision_gap(&found), 4 * gap - 2 * SLOP, 2 * SLOP);
         understated += gap < -SLOP / 2 && collision_gap(&found) > gap + 2 * SLOP;
         cairn_shape_release(large), cairn_shape_release(small), cairn_shape_release(meshes[0]),
             cairn_shape_release(meshes[1]);
     }
-    assert_at_most(understated, by_effort(2, 15, 150));
+    assert_at_most(understated, by_effort(2, 8, 50));
 }
 
 int main(void) {

@@ -184,6 +184,13 @@ TEST(scaling_and_editing_copy_little) {
     cairn_shape_release(mesh), cairn_shape_release(edited);
 }
 
+TEST(a_vertex_may_have_any_number_of_edges) {
+    const cairn_shape_info top =
+        describe_and_release(lathed_mesh((Ring[]){{0, -1}, {1, 0}, {0, 1}}, 3, 20000));
+    assert_true(top.closed && top.face_count == 40000 && top.vertex_count == 20002);
+    assert_near(top.volume, 2 * (double)PI / 3, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(messy_hull),
@@ -194,6 +201,7 @@ int main(void) {
         cmocka_unit_test(climbing_finds_the_farthest_of_thousands),
         cmocka_unit_test(a_simplified_hull_keeps_its_budget_and_most_of_its_volume),
         cmocka_unit_test(scaling_and_editing_copy_little),
+        cmocka_unit_test(a_vertex_may_have_any_number_of_edges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
