@@ -130,8 +130,9 @@ float cairn_body_gravity_scale(const cairn_world *world, cairn_body body);
 cairn_status cairn_body_set_locked_axes(cairn_world *world, cairn_body body, uint32_t axes);
 uint32_t cairn_body_locked_axes(const cairn_world *world, cairn_body body);
 
-/* No dynamic body passes through a static or kinematic one, however it moves or turns. Between two dynamic
- * bodies that holds if either is fast; otherwise only their straight flight is followed, which costs less. */
+/* Continuous collision follows the flight and spin of every dynamic body against static and kinematic ones.
+ * Between two dynamic bodies it does so if either is fast; otherwise only their straight flight is followed,
+ * which costs less. */
 cairn_status cairn_body_set_fast(cairn_world *world, cairn_body body, bool fast);
 bool cairn_body_is_fast(const cairn_world *world, cairn_body body);
 

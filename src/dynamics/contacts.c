@@ -1,22 +1,10 @@
 #include "dynamics/contacts.h"
 
 #include "core/sort.h"
-#include "dynamics/events.h"
+
 #include "dynamics/graph.h"
-#include "dynamics/manifold.h"
+#include "dynamics/pair_contact.h"
 #include "dynamics/sleep.h"
-#include "dynamics/tolerances.h"
-#include "dynamics/turning.h"
-
-// A manifold stands until its bodies have moved this many slops relative to each other. Meanwhile the solver
-// keeps its gaps right to first order.
-#define STANDING_SLOPS 0.5f
-
-// A force is handed on only if the normal has turned by less than 45 degrees.
-#define INHERITING_COSINE 0.7f
-
-// rad in a step. Past this, the inertia that a body began the step with would give it energy.
-#define VIOLENT_TURN 0.5f
 
 enum { PAIRS_A_CHUNK = 256, PREFETCH_LEAD = 4 };
 
@@ -29,12 +17,6 @@ typedef struct {
     SharedCount lock;
     ContactCounts *counts;
 } Job;
-
-static inline const Motion *motion_of(const State *state, uint32_t body) {
-    static const Motion still;
-    const Place place = state->sleeping.places.items[body];
-    return is_awake(place) ? &state->awake.motions.items[place & PLACE_INDEX] : &still;
-}
 
 // b's motion as a sees it.
 static inline Motion relative_motion(const State *state, const Pair *pair) {
@@ -53,38 +35,6 @@ static void add_counts(ContactCounts *counts, uint32_t pairs, CollisionCounts ca
 }
 
 // ---- One pair
-
-// A static body has no centre, and takes the other's.
-static inline void find_centres(const State *state, const Pair *pair, Point centres[2]) {
-    const Mover *a = mover_of(state, pair->bodies[0]);
-    centres[1] = centre_of(mover_of(state, pair->bodies[1]));
-    centres[0] = a ? centre_of(a) : centres[1];
-}
-
-static void make_manifolds(const State *state, const Pair *pair, const CollisionPair *shapes,
-                           const Point centres[2], const Motion *motion, const Collision *found,
-                           Manifold *manifolds) {
-    const float blow =
-        VIOLENT_TURN * shape_reach(shapes->shape_b); // the travel that a glancing hit turns into as much spin
-    const ManifoldFrame frame = {&state->catalog.colliders.items[pair->colliders[0]],
-                                 &state->catalog.colliders.items[pair->colliders[1]],
-                                 vec_between(centres[1], shapes->pose_b.position),
-                                 vec_between(centres[0], centres[1]),
-                                 shapes->slop,
-                                 motion->turn > VIOLENT_TURN ||
-                                     vec_length_squared(motion->travel) > blow * blow};
-    for (uint32_t i = 0; i < found->count; i++) fill_manifold(&manifolds[i], &frame, &found->patches[i]);
-    for (uint32_t index = pair->manifold; index != NONE; index = state->awake.links.items[index].next) {
-        const Manifold *old = &state->awake.manifolds.items[index];
-        Manifold *heir = NULL;
-        float best = INHERITING_COSINE;
-        for (uint32_t i = 0; i < found->count; i++) {
-            const float cosine = vec_dot(manifolds[i].normal, old->normal);
-            if (cosine > best) best = cosine, heir = &manifolds[i];
-        }
-        if (heir) inherit_forces(heir, old);
-    }
-}
 
 static uint32_t count_manifolds(const Awake *awake, const Pair *pair) {
     uint32_t count = 0;
@@ -123,65 +73,6 @@ static bool have_parted(const State *state, const Pair *pair) {
     const Bounds a = cn_collider_box(state, pair->colliders[0]),
                  b = cn_collider_box(state, pair->colliders[1]);
     return !bounds_overlap(&a, &b);
-}
-
-// Has the sweep stage look at the pair's bodies.
-static void watch(const State *state, const Pair *pair) {
-    for (int side = 0; side < 2; side++)
-        if (is_awake_dynamic(place_of(state, pair->bodies[side])))
-            shared_set(&mover_of(state, pair->bodies[side])->watched, true);
-}
-
-static inline bool must_follow_turning(const State *state, const Pair *pair, const CollisionPair *shapes,
-                                       const Motion *motion) {
-    const float allowed = CURVING_SHARE * min_f(shapes->shape_a->inner_radius, shapes->shape_b->inner_radius);
-    if (motion->turn * (motion->swing + vec_length(motion->travel)) <= allowed ||
-        curving(motion_of(state, pair->bodies[0]), motion_of(state, pair->bodies[1]), motion->travel) <=
-            allowed)
-        return false;
-    return !is_dynamic(place_of(state, pair->bodies[0])) || mover_of(state, pair->bodies[0])->fast ||
-           mover_of(state, pair->bodies[1])->fast;
-}
-
-// Nothing gives way, so all that matters is whether the shapes touch now.
-static void look_at_unsolved(const Pair *pair, const CollisionPair *shapes, PairChange *change) {
-    Collision found;
-    cn_collide(shapes, &change->cache, &found, &change->calls);
-    change->meets = is_touch(collision_gap(&found), shapes->slop, pair->touching);
-    change->slack = found.count ? 0 : found.clearance - shapes->margin;
-}
-
-static inline void find_manifolds(const State *state, const Pair *pair, CollisionPair *shapes,
-                                  const Motion *motion, PairChange *change, Manifold *manifolds) {
-    const float margin = shapes->margin;
-    const bool turning = must_follow_turning(state, pair, shapes, motion);
-    const Collider *colliders = state->catalog.colliders.items;
-    const bool rocking = motion->turn > 0 && (can_rock(&colliders[pair->colliders[0]]) ||
-                                              can_rock(&colliders[pair->colliders[1]]));
-    Collision found;
-    Point centres[2];
-    if (turning || rocking) find_centres(state, pair, centres);
-    shapes->travel = motion->travel;
-    if (!turning) shapes->margin += motion->swing;
-    if (turning)
-        cn_collide_turning(state, pair, shapes, centres, &change->cache, &found, &change->calls);
-    else if (rocking)
-        cn_collide_rocking(state, pair, shapes, centres, &change->cache, &found, &change->calls);
-    else
-        cn_collide(shapes, &change->cache, &found, &change->calls);
-    change->count = found.count;
-    change->slack = turning       ? -1
-                    : found.count ? STANDING_SLOPS * shapes->slop
-                                  : found.clearance - margin - (rocking ? motion->swing : 0);
-    if (found.count == 0) return;
-    if (!turning && !rocking) find_centres(state, pair, centres);
-    if (rocking && found.patches[0].count < 3)
-        change->slack = min_f(change->slack, 0); // its point moves with any turn
-    make_manifolds(state, pair, shapes, centres, motion, &found, manifolds);
-    // A surface has no inside to push from, so a body that is deep in one may be crushed through it.
-    if (turning || (!is_convex(shapes->shape_a) &&
-                    collision_gap(&found) < -CROSSING_SHARE * shapes->shape_b->inner_radius))
-        watch(state, pair);
 }
 
 static void collide_pair(Job *job, uint32_t index, const Motion *motion, ContactCounts *counts) {

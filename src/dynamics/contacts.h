@@ -2,7 +2,7 @@
 #ifndef CAIRN_DYNAMICS_CONTACTS_H
 #define CAIRN_DYNAMICS_CONTACTS_H
 
-#include "dynamics/tolerances.h"
+#include "dynamics/state.h"
 
 // A pair whose number of manifolds changes, or that is to go. Threads only note these, and the pair is left
 // as it was until they are all applied, in order.
@@ -29,19 +29,6 @@ typedef struct {
 // only at the pairs that are new.
 bool cn_make_contacts(State *state, const cairn_dispatch *dispatch, ContactScratch *scratch, Tools tools,
                       ContactCounts *counts);
-
-// The shapes of a pair as they stand, with no travel.
-FORCE_INLINE CollisionPair shapes_of(const State *state, const Pair *pair, float least_margin) {
-    const Collider *a = &state->catalog.colliders.items[pair->colliders[0]],
-                   *b = &state->catalog.colliders.items[pair->colliders[1]];
-    const float slop = min_f(a->shape->slop, b->shape->slop);
-    return (CollisionPair){a->shape,
-                           b->shape,
-                           collider_pose(a, pose_of(state, a->body)),
-                           collider_pose(b, pose_of(state, b->body)),
-                           .margin = margin_for(slop, least_margin),
-                           .slop = slop};
-}
 
 void cn_release_contact_scratch(Memory *memory, ContactScratch *scratch);
 

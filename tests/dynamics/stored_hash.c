@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define STORED_HASH UINT64_C(0x12bde599a6ba54fc)
+#define STORED_HASH UINT64_C(0x3186d7b238129234)
 
 int main(void) {
     static const uint32_t lanes[] = {0, 1, 4};

@@ -157,7 +157,7 @@ TEST(a_batch_and_many_threads_give_the_same_hits) {
     run_steps(world, 20);
     for (int i = 0; i < RAYS; i++) {
         const cairn_vec3 at = random_vector(&random, -3, 3);
-        rays[i] = (cairn_ray){point(at.x - 20 * (i % 2), 9, at.z), vector(at.y, -10, 0)};
+        rays[i] = (cairn_ray){point(at.x - 20.0 * (i % 2), 9, at.z), vector(at.y, -10, 0)};
     }
     pthread_t threads[3];
     for (int i = 0; i < 3; i++) {

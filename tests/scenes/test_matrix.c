@@ -11,12 +11,23 @@ typedef struct {
     bool topples;
 } Specimen;
 
-enum { SPECIMENS = 23 };
+enum { SPECIMENS = 24 };
 
 static cairn_shape *prism(float s) {
     cairn_vec3 points[12];
     for (int i = 0; i < 12; i++) points[i] = on_ring((Ring){s, i < 6 ? -0.5f * s : 0.5f * s}, i, 6);
     return cairn_shape_hull(points, 12, NULL, NULL);
+}
+
+// A barrel of 2,000 vertices.
+static cairn_shape *barrel(float s) {
+    static cairn_vec3 points[2000];
+    for (int i = 0; i < 2000; i++) {
+        const int ring = i / 100;
+        const float y = (float)ring / 19 - 0.5f;
+        points[i] = on_ring((Ring){s * (1 - 0.5f * y * y), s * y}, i, 100);
+    }
+    return cairn_shape_hull(points, 2000, NULL, NULL);
 }
 
 static cairn_shape *rounded_prism(float s) {
@@ -50,6 +61,7 @@ static void make_specimens(float s, Specimen all[SPECIMENS]) {
         {"capsule", cairn_shape_capsule(s / 2, s, NULL, NULL), s / 2, s / 2, false, 90 * DEGREE},
         {"box", cairn_shape_box(vector(s, s / 2, s), NULL, NULL), s / 2, s / 2, true, 0},
         {"hull", prism(s), s / 2, s / 2, true, 0},
+        {"large hull", barrel(s), s / 2, s / 2, true, 0},
         {"mirrored hull", scaled_shape(prism(1), vector(-s, 1.5 * s, s)), 0.75 * s, 0.75 * s, true, 0},
         {"cylinder", cairn_shape_cylinder(s, s / 2, NULL, NULL), s / 2, s / 2, true, 0},
         {"lying cylinder", cairn_shape_cylinder(s / 2, s, NULL, NULL), s / 2, s / 2, false, 90 * DEGREE},

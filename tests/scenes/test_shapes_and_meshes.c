@@ -1,4 +1,4 @@
-// Compounds, mirrored and moving meshes, terrain, materials and round shapes, in a world.
+// Compounds, mirrored and moving meshes, terrain and materials, in a world.
 #include "support/worlds.h"
 
 static void assert_two_cubes(cairn_mass mass) {
@@ -231,67 +231,42 @@ TEST(each_triangle_cell_and_child_has_its_own_friction) {
     }
 }
 
-// ---- Round shapes
+// ---- Fine meshes
 
-TEST(a_rolling_cylinder_keeps_its_speed_and_height) {
-    for (int floor = 0; floor < 3; floor++) {
+TEST(a_fine_mesh_lands_on_a_fine_mesh) {
+    Random random = {1};
+    cairn_shape *ring = torus_mesh(0.5f, 0.15f, by_effort(8, 24, 40));
+    for (int i = 0; i < by_effort(1, 4, 16); i++) {
         cairn_world *world = make_empty_world();
-        cairn_shape *shape = floor == 0   ? cairn_shape_plane(NULL, NULL)
-                             : floor == 1 ? grid_mesh(70, 1, NULL)
-                                          : cairn_shape_cylinder(40, 1, NULL, NULL);
-        add_static(world, body_def(shape, point(0, floor == 2 ? -1 : 0, 0)));
-        cairn_body_def def = body_def(cairn_shape_cylinder(0.3f, 0.1f, NULL, NULL), point(-30, 0.3, 0.45));
-        def.rotation = rotation_about(vector(1, 0, 0), 90 * DEGREE), def.velocity.x = 30,
-        def.angular_velocity.z = -100;
-        const cairn_body wheel = add_body(world, def);
-        for (int step = 0; step < 120; step++) {
-            run_steps(world, 1);
-            assert_near(height_of(world, wheel), 0.3, 0.001);
-        }
-        assert_near(cairn_body_velocity(world, wheel).x, 30, 0.03);
-        assert_near(position_of(world, wheel).z, 0.45, 0.02);
+        add_static(world, i % 2 ? body_def(grid_mesh(100, 0.2f, NULL), point(0, 0, 0))
+                                : body_def(grid_field(100, 0.2f, NULL), point(-10, 0, -10)));
+        cairn_body_def def = body_def(cairn_shape_retain(ring), point(0, 2 + i % 4, 0));
+        def.rotation = random_rotation(&random), def.damping.angular = 1;
+        const cairn_body body = add_body(world, def);
+        run_until_asleep(world, 900);
+        assert_near(height_of(world, body), 0.15, 0.003);
         cairn_world_destroy(world);
     }
+    cairn_shape_release(ring);
 }
 
-// Its height is twice its radius, so it tips at 45 degrees whichever way the slope runs.
-TEST(a_cylinder_stands_on_its_whole_rim) {
-    for (int i = 0; i < 16; i++) {
-        const double slope = (i % 2 ? 47 : 43) * DEGREE, heading = 0.4 * i;
+TEST(a_chain_of_rings_holds_as_meshes_and_as_hulls) {
+    cairn_shape *mesh = torus_mesh(0.5f, 0.1f, 8),
+                *rings[] = {mesh, cairn_shape_decompose(mesh, NULL, NULL, NULL)};
+    for (int kind = 0; kind < 2; kind++) {
         cairn_world *world = make_empty_world();
-        cairn_body_def floor = body_def(cairn_shape_plane(NULL, NULL), point(0, 0, 0));
-        cairn_body_def def = body_def(cairn_shape_cylinder(0.5f, 0.5f, NULL, NULL), point(0, 0.5, 0));
-        floor.material.friction = def.material.friction = 3;
-        add_static(world, floor);
-        const cairn_body drum = add_body(world, def);
-        for (int step = 1; step <= 360; step++) {
-            const double tilt = slope * fmin(step / 120.0, 1);
-            assert_ok(cairn_world_set_gravity(world,
-                                              vector(GRAVITY * sin(tilt) * cos(heading), -GRAVITY * cos(tilt),
-                                                     GRAVITY * sin(tilt) * sin(heading))));
-            run_steps(world, 1);
+        cairn_body last = {0};
+        for (int i = 0; i < 5; i++) {
+            cairn_body_def def = body_def(cairn_shape_retain(rings[kind]), point(0, -0.75 * i, 0));
+            def.rotation = rotation_about(i % 2 ? vector(1, 0, 0) : vector(0, 0, 1), 90 * DEGREE);
+            def.kind = i ? CAIRN_BODY_DYNAMIC : CAIRN_BODY_STATIC, def.velocity.x = i == 4 ? 3 : 0;
+            last = add_body(world, def);
         }
-        assert_int_equal(level_distance(position_of(world, drum), point(0, 0, 0)) > 0.05, i % 2);
+        run_steps(world, by_effort(30, 300, 1200));
+        assert_near(distance_between(position_of(world, last), point(0, 0, 0)), 3.2, 0.3);
         cairn_world_destroy(world);
     }
-}
-
-TEST(logs_lie_still_in_a_rack) {
-    cairn_world *world = make_world_with_floor();
-    for (int side = -1; side <= 1; side += 2)
-        add_static_box(world, vector(0.5, 1, 2), point(side * 1.1005, 1, 0));
-    cairn_body top = {0};
-    for (int row = 0; row < 3; row++) {
-        for (int i = 0; i < 3 - row; i++) {
-            cairn_body_def def = body_def(cairn_shape_cylinder(0.2f, 1, NULL, NULL),
-                                          point(0.4 * i + 0.2 * row - 0.4, 0.2 + 0.36 * row, 0.1 * i));
-            def.rotation = rotation_about(vector(1, 0, 0), 90 * DEGREE);
-            top = add_body(world, def);
-        }
-    }
-    run_until_asleep(world, 180);
-    assert_near(height_of(world, top), 0.2 + 0.4 * sqrt(3), 0.005);
-    cairn_world_destroy(world);
+    cairn_shape_release(rings[0]), cairn_shape_release(rings[1]);
 }
 
 int main(void) {
@@ -305,9 +280,8 @@ int main(void) {
         cmocka_unit_test(only_a_two_sided_mesh_holds_a_ball_on_its_back),
         cmocka_unit_test(an_open_mesh_rests_on_its_back),
         cmocka_unit_test(each_triangle_cell_and_child_has_its_own_friction),
-        cmocka_unit_test(a_rolling_cylinder_keeps_its_speed_and_height),
-        cmocka_unit_test(a_cylinder_stands_on_its_whole_rim),
-        cmocka_unit_test(logs_lie_still_in_a_rack),
+        cmocka_unit_test(a_fine_mesh_lands_on_a_fine_mesh),
+        cmocka_unit_test(a_chain_of_rings_holds_as_meshes_and_as_hulls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,10 @@
 // The sine of an angle that is only rounding, or a fall too slight to have been recorded.
 #define LEAN_NOISE 0.002f
 
+// How long a sliver at a triangle's corner may be, in slops. A thin triangle's is many times as long as it is
+// deep.
+#define CORNER_SLOPS 20.0f
+
 // A triangle in an encounter's frame.
 typedef struct {
     Vec3 corners[3], normal;

@@ -12,10 +12,6 @@
 // A face is run into, and not just slid along, if this share of the travel is toward it.
 #define HEAD_ON_SHARE 0.3f
 
-// How long a sliver at a triangle's corner may be, in slops. A thin triangle's is many times as long as it is
-// deep.
-#define CORNER_SLOPS 20.0f
-
 // Of a mesh's reach: see may_reach_round.
 #define REACHING_SHARE 0.25f
 

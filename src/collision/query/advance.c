@@ -51,7 +51,7 @@ static void narrow(Approach *approach, double early, float early_gap, float targ
     }
 }
 
-bool cn_advance(Approach *approach, float target, float tolerance, double limit) {
+bool cn_advance(Approach *approach, float target, float allowance, double limit) {
     const Vec3 shift = vec_sub(approach->path_b.shift, approach->path_a.shift);
     const float swing =
         cn_path_swing(&approach->path_a, approach->a) + cn_path_swing(&approach->path_b, approach->b);
@@ -59,6 +59,7 @@ bool cn_advance(Approach *approach, float target, float tolerance, double limit)
     const float dip = max_f(min_f(DIP_SHARE * thinner, swing), swing / SAMPLES_A_SWING);
     for (int i = 0; i < MAX_ADVANCES; i++) {
         const double time = approach->time;
+        const float tolerance = allowance + approach->gap.noise;
         const float gap = approach->gap.distance, speed = swing - vec_dot(approach->gap.normal, shift);
         if (gap <= target + tolerance) return true;
         if (speed <= 0 || time + (double)((gap - target - tolerance) / speed) > limit) return false;

@@ -40,8 +40,9 @@ typedef struct {
 // Sets the time, and measures the gap there.
 void cn_approach_at(Approach *approach, double time);
 
-// Moves on to when the gap is first `target`, within `tolerance`. False if that is not by `limit`. A turning
-// shape may dip past the target and out again, unnoticed, by a quarter of the thinner shape's inner radius.
-bool cn_advance(Approach *approach, float target, float tolerance, double limit);
+// Moves on to when the gap is first `target`, within `allowance` and its noise. False if that is not by
+// `limit`. A turning shape may dip past the target and out again, unnoticed, by a quarter of the thinner
+// shape's inner radius.
+bool cn_advance(Approach *approach, float target, float allowance, double limit);
 
 #endif

@@ -31,7 +31,7 @@ static Gap measure_in_order(const cairn_shape *a, const Pose *pose_a, const cair
                             const Pose *pose_b, float enough) {
     const Pose frame = a->kind == CAIRN_SHAPE_PLANE ? plane_under(pose_a, pose_b->position) : *pose_a;
     const Quat inverse = quat_conjugate(frame.rotation);
-    const float touching = TOUCHING_SHARE * shape_reach(b) + 16 * gap_noise(a, b);
+
     CollisionCache cache = {0};
     CollisionCounts counts = {0};
     Encounter encounter = {
@@ -45,6 +45,7 @@ static Gap measure_in_order(const cairn_shape *a, const Pose *pose_a, const cair
     cn_place_a(&encounter, &convex_a);
     cn_place_b(&encounter, &convex_b);
     const Difference difference = {&convex_a, &convex_b, vec_zero()};
+    const float touching = TOUCHING_SHARE * shape_reach(b) + 32 * difference_noise(&difference) + 1e-8f;
     Separation found, lifted;
     encounter.range = enough;
     if (cn_separate(&encounter, &difference, &cache, &found)) {
@@ -54,9 +55,13 @@ static Gap measure_in_order(const cairn_shape *a, const Pose *pose_a, const cair
             lifted.gap >= found.gap - difference_noise(&difference))
             found = lifted;
     }
+    // A box has been cut down to the part near b, but its face is still as far from its origin.
+    const float offset =
+        vec_dot(vec_abs(found.normal), vec_abs(encounter.offset)) + a->radius + vec_length(b->centre);
+    const float noise = 2 * difference_noise(&difference) + 2 * FLT_EPSILON * offset + 1e-9f;
     const Vec3 on_a = vec_madd(found.witness, found.normal, a->radius);
     return (Gap){found.gap - a->radius - b->radius, quat_rotate(frame.rotation, found.normal),
-                 point_add(pose_b->position, quat_rotate(frame.rotation, on_a))};
+                 point_add(pose_b->position, quat_rotate(frame.rotation, on_a)), noise};
 }
 
 // The larger shape comes first, so that numbers are as small as the smaller.
@@ -66,5 +71,5 @@ Gap cn_measure_gap(const cairn_shape *a, const Pose *pose_a, const cairn_shape *
         return measure_in_order(a, pose_a, b, pose_b, enough);
     const Gap gap = measure_in_order(b, pose_b, a, pose_a, enough);
     return (Gap){gap.distance, vec_negate(gap.normal),
-                 point_add(gap.point, vec_scale(gap.normal, gap.distance))};
+                 point_add(gap.point, vec_scale(gap.normal, gap.distance)), gap.noise};
 }

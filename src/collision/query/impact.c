@@ -37,7 +37,7 @@ static bool sinks(const Flight *flight, const Piece *a, const Piece *b, float to
     // Two triangles can overlap only by as much as the smaller is wide.
     const float width =
         a->surface && b->surface ? min_f(a->shape->core_reach, b->shape->core_reach) / 8 : INFINITY;
-    const float depth = min_f(flight->depth, width) + 4 * tolerance;
+    const float depth = min_f(flight->depth, width) + 4 * (tolerance + approach->gap.noise);
     float sunk = min_f(approach->gap.distance, 0);
     Approach deep = *approach;
     if (!cn_advance(&deep, sunk - depth, tolerance, 1)) return false;
@@ -47,7 +47,8 @@ static bool sinks(const Flight *flight, const Piece *a, const Piece *b, float to
         if (!cn_advance(&deep, sunk - depth, tolerance, 1)) return false;
         straighten_ghost(a, &deep);
     }
-    if (!cn_advance(approach, sunk - 2 * tolerance, tolerance, deep.time)) *approach = deep;
+    if (!cn_advance(approach, sunk - 2 * (tolerance + approach->gap.noise), tolerance, deep.time))
+        *approach = deep;
     straighten_ghost(a, approach);
     // Beside the next tile of a floor, the shallow normal is the ghost of an edge.
     if (vec_dot(approach->gap.normal, deep.gap.normal) < 0.5f) approach->gap.normal = deep.gap.normal;
@@ -62,7 +63,7 @@ static float meet_pieces(void *context, const Piece *a, const Piece *b, float li
     Approach approach = {a->shape, b->shape, flight->path_a, .path_b = flight->path_b};
     approach.path_a.start = a->pose, approach.path_b.start = b->pose;
     cn_approach_at(&approach, 0);
-    const float tolerance = flight->slop / 2 + gap_noise(a->shape, b->shape);
+    const float tolerance = flight->slop / 2;
     if (flight->depth > 0 ? !sinks(flight, a, b, tolerance, &approach)
                           : !cn_advance(&approach, 0, tolerance, (double)limit))
         return limit;

@@ -85,12 +85,12 @@ static float pair_with_b(void *context, const Piece *a, float limit) {
 }
 
 static float search_a(void *context, const Piece *b, float limit) {
-    Pairing *pairing = context;
-    const Passing *passing = pairing->passing;
+    Pairing pairing = *(const Pairing *)context;
+    const Passing *passing = pairing.passing;
     const Piece a = {passing->a, .pose = passing->pose_a};
-    pairing->b = b;
-    if (is_convex(a.shape)) return pair_with_b(pairing, &a, limit);
-    return walk_near(a, b, passing->reach, passing->margin, limit, pair_with_b, pairing);
+    pairing.b = b;
+    if (is_convex(a.shape)) return pair_with_b(&pairing, &a, limit);
+    return walk_near(a, b, passing->reach, passing->margin, limit, pair_with_b, &pairing);
 }
 
 float cn_walk_piece_pairs(const Passing *passing, float limit, PairVisitor *visit, void *context) {

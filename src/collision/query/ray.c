@@ -162,12 +162,12 @@ static bool hit_by_advancing(const cairn_shape *shape, Ray ray, ShapeHit *hit) {
         pass_box(bounds_grown(shape->bounds, 1e-3f * shape_reach(shape)), ray, hit->fraction);
     if (max_f(bounds.entry, 0) > bounds.exit) return false;
     const cairn_shape point = cn_passing_box(vec_zero());
-    const float tolerance = gap_noise(shape, &point);
+
     Approach approach = {shape, &point, straight_path(pose_identity(), vec_zero()),
                          .path_b = straight_path((Pose){precise(ray.origin), quat_identity()}, ray.reach)};
     cn_approach_at(&approach, (double)max_f(bounds.entry, 0));
-    if (approach.gap.distance < -tolerance ||
-        !cn_advance(&approach, 0, tolerance, (double)bounds.exit + 1e-6) ||
+    if (approach.gap.distance < -approach.gap.noise ||
+        !cn_advance(&approach, 0, 0, (double)bounds.exit + 1e-6) ||
         (approach.time == 0 && vec_dot(approach.gap.normal, ray.reach) >= 0))
         return false;
     *hit = (ShapeHit){(float)approach.time, approach.gap.normal};

@@ -108,7 +108,7 @@ static float overlap_pieces(void *context, const Piece *a, const Piece *b, float
     Search *search = context;
     const float enough = search->farthest + gap_noise(a->shape, b->shape);
     const Gap gap = cn_measure_gap(a->shape, &a->pose, b->shape, &b->pose, enough);
-    if (gap.distance <= enough) offer_gap(search, a, b, gap, 0);
+    if (gap.distance <= min_f(search->farthest + gap.noise, enough)) offer_gap(search, a, b, gap, 0);
     return search->limit;
 }
 
@@ -121,12 +121,12 @@ static float graze_of(const cairn_query *query, const Piece *b) {
 }
 
 // Whether a touch goes on to be deeper than `graze`, within one more reach and the query's own size.
-static bool blocks(Approach approach, float graze, float tolerance) {
-    const float length = vec_length(approach.path_b.shift);
+static bool blocks(Approach approach, float graze) {
+    const float length = vec_length(approach.path_b.shift), tolerance = approach.gap.noise;
     if (-vec_dot(approach.gap.normal, approach.path_b.shift) <= 1e-6f * length &&
         approach.gap.distance <= tolerance)
         return false;
-    return graze <= tolerance || cn_advance(&approach, -graze - tolerance, tolerance,
+    return graze <= tolerance || cn_advance(&approach, -graze - tolerance, 0,
                                             approach.time + 1 + (double)(shape_reach(approach.b) / length));
 }
 
@@ -136,14 +136,13 @@ static float cast_pieces(void *context, const Piece *a, const Piece *b, float li
     if (!query->back_faces &&
         cn_faces_away(a, b->surface ? pose_apply(&query->pose, query->shape->centre) : piece_centre(b)))
         return limit;
-    const float tolerance = gap_noise(a->shape, b->shape), graze = graze_of(query, b);
+    const float graze = graze_of(query, b);
     Approach approach = {a->shape, b->shape, straight_path(a->pose, vec_zero()),
                          .path_b = straight_path(b->pose, vec_import(query->reach))};
     cn_approach_at(&approach, 0);
-    if (approach.gap.distance < -graze - tolerance) {
+    if (approach.gap.distance < -graze - approach.gap.noise) {
         offer_gap(search, a, b, approach.gap, 0);
-    } else if (cn_advance(&approach, 0, tolerance, (double)limit + 1e-6) &&
-               blocks(approach, graze, tolerance)) {
+    } else if (cn_advance(&approach, 0, 0, (double)limit + 1e-6) && blocks(approach, graze)) {
         approach.gap.distance = 0;
         offer_gap(search, a, b, approach.gap, min_f((float)approach.time, 1));
     }

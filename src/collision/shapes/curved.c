@@ -7,6 +7,9 @@
 // Corners this share of a shape's reach apart are one, and a side that is as near to a plane is flat.
 #define SAME_SHARE 0.004f
 
+// A cap whose rim dips by less than this many slops is level.
+#define LEVEL_SLOPS (1.0f / 64)
+
 enum { SPHERE_BITS = 6, PROBES = 12, RIM_CORNERS = 12 };
 _Static_assert(MAX_SPHERES == 1 << SPHERE_BITS, "a vertex's number holds its sphere's");
 
@@ -83,8 +86,12 @@ static Vec3 side_normal(const Cylinder *cylinder, Vec3 outward) {
 
 // A cap's polygon starts at the farthest point of its rim, so that a tilted cylinder stands on the true
 // circle.
-static void cylinder_face(const Cylinder *cylinder, Vec3 direction, Face *face) {
-    const Vec3 outward = outward_of(direction);
+// A level one has no such point, and keeps the same polygon.
+static void cylinder_face(const cairn_shape *shape, Vec3 direction, Face *face) {
+    const Cylinder *cylinder = &shape->cylinder;
+    const float dip = rolling_radius(shape) * vec_length(vec(direction.x, 0, direction.z));
+    const Vec3 outward =
+        dip < LEVEL_SLOPS * shape->slop && fabsf(direction.y) > 0.999f ? vec(1, 0, 0) : outward_of(direction);
     const uint32_t end = farther_end(cylinder, direction, outward);
     if (cylinder->radii[end] > 0 &&
         vec_dot(cap_normal(end), direction) > vec_dot(side_normal(cylinder, outward), direction)) {
@@ -203,7 +210,7 @@ Vec3 cn_curved_vertex(const cairn_shape *shape, uint32_t vertex) {
 
 void cn_curved_face(const cairn_shape *shape, Vec3 direction, Face *face) {
     if (shape->core == CORE_CYLINDER)
-        cylinder_face(&shape->cylinder, direction, face);
+        cylinder_face(shape, direction, face);
     else
         probe_face(shape, direction, face);
 }

@@ -203,10 +203,10 @@ static bool check_def(cairn_error *error, const cairn_heightfield_def *def) {
 cairn_shape *cairn_shape_heightfield(const cairn_heightfield_def *def, const cairn_allocator *allocator,
                                      cairn_error *error) {
     if (!check_def(error, def)) return NULL;
-    cairn_shape blank = {
-        .field = {def->columns - 1, def->rows - 1, def->cell_width, def->cell_depth, def->thickness},
-        .materials = def->materials,
-        .material_count = def->material_count};
+    cairn_shape blank = {.field = {def->columns - 1, def->rows - 1, def->cell_width, def->cell_depth,
+                                   .thickness = def->thickness},
+                         .materials = def->materials,
+                         .material_count = def->material_count};
     Heightfield *field = &blank.field;
     for (uint32_t level = TILE_LEVEL, squares = 0; squares != 1; field->top_level = level++) {
         squares = squares_for(field->columns, level) * squares_for(field->rows, level);

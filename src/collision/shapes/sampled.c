@@ -133,6 +133,7 @@ cairn_custom_def cairn_custom_defaults(void) { return (cairn_custom_def){.cookie
 // Every answer must be in range, and none may lie beyond the answer for an axis.
 static bool check_support(cairn_error *error, const cairn_custom_def *def) {
     enum { CELLS = 4, SAMPLES = 6 * (CELLS + 1) * (CELLS + 1) };
+    if (!def->support) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "support is null");
     Bounds all = bounds_empty(), by_axes = bounds_empty();
     for (int n = 0; n < SAMPLES; n++) {
         const Vec3 unit = vec_unit(cube_direction(n % 6, CELLS, n / 6 % (CELLS + 1), n / 6 / (CELLS + 1)));
@@ -155,7 +156,7 @@ cairn_shape *cairn_shape_custom(const cairn_custom_def *def, const cairn_allocat
                                 cairn_error *error) {
     if (!cn_check_not_null(error, "def", def) ||
         !cn_check_cookie(error, "cairn_custom_defaults", def->cookie) ||
-        !(def->support || cn_fail(error, CAIRN_INVALID_ARGUMENT, "support is null")) ||
+
         !check_size(error, "radius", def->radius, 0))
         return NULL;
     const FloatMode host = cn_float_mode_enter();

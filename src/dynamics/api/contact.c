@@ -1,7 +1,7 @@
 // A world's contacts without its solver: the dispatch table, updating, and reading.
 #include "dynamics/api/calls.h"
 #include "dynamics/events.h"
-#include "dynamics/tolerances.h"
+#include "dynamics/pair_contact.h"
 
 cairn_status cairn_world_set_dispatch(cairn_world *world, const cairn_dispatch *dispatch) {
     if (!world || !cn_check_dispatch(&world->last_error, dispatch)) return refusal(world);

@@ -100,6 +100,15 @@ TEST(cast_from_touch) {
     cairn_shape_release(tile), cairn_shape_release(cube);
 }
 
+TEST(a_vast_floor_is_as_exact_as_a_small_one) {
+    cairn_shape *floor = cairn_shape_box(vector(1e5, 1, 1e5), NULL, NULL),
+                *ball = cairn_shape_sphere(0.1f, NULL, NULL);
+    const Pose place = pose_at(point(0, -1, 0)), above = pose_at(point(7e4, 0.1001, -3e4));
+    assert_false(find(floor, place, cairn_query_overlap(ball, above)).found);
+    assert_near(find(floor, place, cairn_query_cast(ball, above, vector(0, -0.001, 0))).fraction, 0.1, 0.005);
+    cairn_shape_release(floor), cairn_shape_release(ball);
+}
+
 // ---- Against each piece alone
 
 static cairn_query random_query(Random *random, int number, const cairn_shape *shape, Point near,
@@ -268,6 +277,7 @@ int main(void) {
         cmocka_unit_test(ray_watertight),
         cmocka_unit_test(ray_triangle_id),
         cmocka_unit_test(cast_from_touch),
+        cmocka_unit_test(a_vast_floor_is_as_exact_as_a_small_one),
         cmocka_unit_test(a_surface_answers_as_its_triangles_do),
         cmocka_unit_test(a_compound_answers_as_its_children_do),
         cmocka_unit_test(the_closest_point_of_a_triangle_has_its_weights),

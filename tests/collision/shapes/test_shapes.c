@@ -185,9 +185,10 @@ TEST(scaling_and_editing_copy_little) {
 }
 
 TEST(a_vertex_may_have_any_number_of_edges) {
+    const uint32_t sides = (uint32_t)by_effort(1500, 20000, 20000);
     const cairn_shape_info top =
-        describe_and_release(lathed_mesh((Ring[]){{0, -1}, {1, 0}, {0, 1}}, 3, 20000));
-    assert_true(top.closed && top.face_count == 40000 && top.vertex_count == 20002);
+        describe_and_release(lathed_mesh((Ring[]){{0, -1}, {1, 0}, {0, 1}}, 3, (int)sides));
+    assert_true(top.closed && top.face_count == 2 * sides && top.vertex_count == sides + 2);
     assert_near(top.volume, 2 * (double)PI / 3, 1e-5);
 }
 
