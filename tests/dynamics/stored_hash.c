@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define STORED_HASH UINT64_C(0x3186d7b238129234)
+#define STORED_HASH UINT64_C(0xf5e8a0de0a004c88)
 
 int main(void) {
     static const uint32_t lanes[] = {0, 1, 4};

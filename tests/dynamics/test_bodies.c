@@ -156,6 +156,31 @@ TEST(a_kinematic_turntable_carries_its_load) {
     cairn_world_destroy(world);
 }
 
+TEST(settings_read_back) {
+    cairn_world *world = make_empty_world();
+    cairn_body_def def = cube_def(1, point(0, 0, 0));
+    def.fast = def.report_contacts = true, def.can_sleep = false, def.gravity_scale = 2,
+    def.locked_axes = CAIRN_LOCK_Z;
+    def.density = 7, def.material.user_id = 3, def.filter.mask = 5, def.user = 11;
+    const cairn_body body = add_body(world, def);
+    const cairn_collider collider = collider_of(world, body);
+    assert_true(cairn_body_is_fast(world, body) && !cairn_body_can_sleep(world, body) &&
+                cairn_body_user(world, body) == 11);
+    assert_true(cairn_body_gravity_scale(world, body) == 2 &&
+                cairn_body_locked_axes(world, body) == CAIRN_LOCK_Z);
+    assert_true(cairn_collider_density(world, collider) == 7 &&
+                cairn_collider_material(world, collider).user_id == 3);
+    assert_true(cairn_collider_filter(world, collider).mask == 5 &&
+                cairn_collider_report_contacts(world, collider));
+    assert_ok(cairn_body_set_fast(world, body, false));
+    assert_ok(cairn_body_set_damping(world, body, (cairn_damping){1, 2}));
+    assert_ok(cairn_collider_set_user(world, collider, 13));
+    assert_true(!cairn_body_is_fast(world, body) && cairn_body_damping(world, body).angular == 2);
+    assert_true(cairn_collider_user(world, collider) == 13 &&
+                cairn_collider_bounds(world, collider).max.y == 0.5);
+    cairn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_impulse_off_centre_gives_speed_and_spin),
@@ -167,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_locked_body_stays_in_its_plane),
         cmocka_unit_test(a_table_of_colliders_stands_and_tips_without_two_legs),
         cmocka_unit_test(a_kinematic_turntable_carries_its_load),
+        cmocka_unit_test(settings_read_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

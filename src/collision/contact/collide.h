@@ -35,7 +35,7 @@ typedef struct {
 
 // What a pair remembers, to be quicker next time. It starts as all zeros, and holds no address.
 typedef struct {
-    Vec3 axis; // the latest normal, in the axes of one of the shapes
+    Vec3 axis; // the latest normal, in the axes of one of the shapes; the world's for a compound
     uint16_t vertices_a[3], vertices_b[3];
     uint32_t count; // of the pairs of vertices that were nearest
 } CollisionCache;

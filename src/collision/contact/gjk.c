@@ -160,7 +160,7 @@ bool cn_gjk(const Difference *difference, Simplex *simplex, float enough, Separa
     if (simplex->count == 4) simplex->count = 3, (void)way_to_origin(simplex);
     // Along a wide curve the nearest point is poorly found, so it is taken from the smaller shape.
     separation->witness =
-        is_curved(difference->a->kind) && difference->b->core_reach < difference->a->core_reach
+        has_a_curve(difference) && difference->b->core_reach < difference->a->core_reach
             ? vec_madd(weighted_point(difference, simplex, true), separation->normal, -separation->gap)
             : weighted_point(difference, simplex, false);
     return separation->has_witness = true;

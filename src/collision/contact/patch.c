@@ -49,7 +49,7 @@ void cn_clip_face(const Face *incident, Vec3 shift, const Face *reference, Vec3 
 // ---- Candidates, first as points on b's core with gaps between the cores
 
 // The ends of the stretch where two straight sides run together, as on logs. Where one has strayed sideways
-// by s, their round surfaces are s^2 / 2R further apart.
+// by s, their round surfaces are s^2 / 2R further apart, and meet nearer the thinner.
 static void overlap_lines(const Difference *difference, const Separation *separation, const Face *of_a,
                           const Face *of_b, float widest, Candidates *candidates) {
     const Vec3 normal = separation->normal, start = vec_sub(of_a->corners[0], difference->shift);
@@ -68,10 +68,12 @@ static void overlap_lines(const Difference *difference, const Separation *separa
             vec_madd(of_b->corners[0], along_b, clamp_f(((float)end * square_a - first) / both, 0, 1));
         const Vec3 from_a =
             vec_madd(vec_sub(point, start), along_a, -vec_dot(along_a, vec_sub(point, start)) / square_a);
-        const float gap =
-            vec_dot(from_a, normal) + vec_length_squared(vec_across(from_a, normal)) /
-                                          (2 * (difference->a->inner_radius + difference->b->inner_radius));
-        if (gap <= widest) add_candidate(candidates, point, max_f(gap, separation->gap));
+        const Vec3 strayed = vec_across(from_a, normal);
+        const float radii = difference->a->inner_radius + difference->b->inner_radius;
+        const float gap = vec_dot(from_a, normal) + vec_length_squared(strayed) / (2 * radii);
+        if (gap <= widest)
+            add_candidate(candidates, vec_madd(point, strayed, -difference->b->inner_radius / radii),
+                          max_f(gap, separation->gap));
     }
 }
 

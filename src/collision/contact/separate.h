@@ -36,7 +36,6 @@ static inline bool is_gliding(const Encounter *encounter) {
 // Whether a plane would stop b, by enough to be worth a second look. At rest that takes more than rounding
 // and jitter.
 static inline bool would_stop(const Encounter *encounter, float closing, float gap) {
-
     return closing > max_f(gap - encounter->slop, encounter->slop / (is_gliding(encounter) ? 32 : 4)) &&
            2 * closing > gap;
 }

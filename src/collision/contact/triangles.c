@@ -29,7 +29,6 @@ typedef struct {
     Facing facing;
     Candidates candidates;
     bool doubtful;
-
 } Meeting;
 
 // ---- Faces
@@ -223,7 +222,7 @@ static float meet_triangle(void *context, const Triangle *triangle, float limit)
         meet_from_behind(contact, &meeting, buried);
     else
         meet_front(contact, &meeting);
-    meeting.facing.materials[0] = triangle_material(encounter->shape_a, triangle->slot),
+    meeting.facing.materials[0] = triangle_material(encounter->shape_a, triangle->slot);
     meeting.facing.materials[1] = NULL;
     cn_merge_candidates(meeting.doubtful ? &contact->doubtful : &contact->merger, &meeting.candidates,
                         &meeting.facing);

@@ -78,6 +78,11 @@ LANE_INLINE Lane along_normal_at(Components motion, Lane x, Lane y) {
     return msub(madd(motion.normal, y, motion.tips[0]), x, motion.tips[1]);
 }
 
+// Zero where the manifold has no such point. Its gap is vast, but a runaway body can close any.
+LANE_INLINE Lane if_present(const ContactPoint *point, Lane value) {
+    return choose(less(point->gap, splat(NO_POINT)), value, zero());
+}
+
 // Adds an impulse along n at a point.
 LANE_INLINE void press_at(Components *impulse, Lane x, Lane y, Lane amount) {
     impulse->normal = add(impulse->normal, amount);

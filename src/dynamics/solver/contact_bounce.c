@@ -13,8 +13,9 @@ typedef struct {
 static Impact find_impact(const ContactBlock *block, const Components *motion, float ahead) {
     Lane total = zero(), x = zero(), y = zero(), room = zero();
     for (const ContactPoint *point = block->points; point < block->points + block->point_count; point++) {
-        const Lane weight = positive_part(
-            negate(madd(point->room, splat(ahead), along_normal_at(*motion, point->x, point->y))));
+        const Lane weight =
+            if_present(point, positive_part(negate(madd(point->room, splat(ahead),
+                                                        along_normal_at(*motion, point->x, point->y)))));
         total = add(total, weight);
         x = madd(x, weight, point->x), y = madd(y, weight, point->y), room = madd(room, weight, point->room);
     }

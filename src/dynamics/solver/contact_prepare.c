@@ -83,11 +83,11 @@ LANE_INLINE void couple_points(ContactBlock *block, const Direction forces[3], L
                                    .tips = {msub(madd(from_load.tips[0], point->y, tt), point->x, tu),
                                             msub(madd(from_load.tips[1], point->y, tu), point->x, uu)}};
         point->self = most(along_normal_at(motion, point->x, point->y), floor);
-        point->mass = choose(less(point->gap, splat(NO_POINT)), reciprocal(point->self), zero());
+        point->mass = if_present(point, reciprocal(point->self));
         UNROLL for (int k = i + 1; k < MAX_POINTS; k++) block->coupling[entry++] =
             along_normal_at(motion, block->points[k].x, block->points[k].y);
     }
-    block->repeat_mass = choose(less(block->points[1].gap, splat(NO_POINT)), block->points[0].mass, zero());
+    block->repeat_mass = if_present(&block->points[1], block->points[0].mass);
     UNROLL for (int i = 0; i < 2; i++) {
         UNROLL for (int k = 0; k < 2; k++) block->tip_slip[i][k] = v_dot(tips[i], spin_from(&forces[1 + k]));
         block->tip_slip[i][2] = v_dot(tip_spins[i], n);

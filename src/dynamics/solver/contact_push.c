@@ -11,8 +11,9 @@ static void push_block(const Pass *pass, const ContactBlock *block) {
     const Components motion = components_of(block, relative(block->sides, moved));
     Lane total = zero(), squares = zero(), x = zero(), y = zero();
     for (const ContactPoint *point = block->points; point < block->points + block->point_count; point++) {
-        const Lane depth = positive_part(
-            negate(add(add(point->gap, along_normal_at(motion, point->x, point->y)), block->slop)));
+        const Lane depth = if_present(
+            point, positive_part(negate(
+                       add(add(point->gap, along_normal_at(motion, point->x, point->y)), block->slop))));
         total = add(total, depth), squares = madd(squares, depth, depth);
         x = madd(x, depth, point->x), y = madd(y, depth, point->y);
     }

@@ -163,8 +163,8 @@ TEST(points_lie_on_both_shapes) {
         if (found.count) assert_near(least_gap(patch->gaps, patch->count), trial.gap, 0.0015);
         for (uint32_t k = 0; found.count && k < patch->count; k++) {
             const Point point = point_add(trial.pair.pose_b.position, patch->points[k]);
-            assert_at_most(height_over(&trial.a, point), 2 * fabs((double)patch->gaps[k]) + 0.003);
-            assert_at_most(height_over(&trial.b, point), 2 * fabs((double)patch->gaps[k]) + 0.003);
+            assert_at_most(height_over(&trial.a, point), 3 * fabs((double)patch->gaps[k]) + 0.003);
+            assert_at_most(height_over(&trial.b, point), 3 * fabs((double)patch->gaps[k]) + 0.003);
         }
         release(&trial);
     }

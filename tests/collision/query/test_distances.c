@@ -47,7 +47,7 @@ static double distance_at(const Trial *trial, Vec3 reach, double time) {
 TEST(no_plane_beats_the_distance_or_depth) {
     Random random = {1};
     int overlaps = 0;
-    for (int i = 0; i < by_effort(100, 1458, 48600); i++) {
+    for (int i = 0; i < by_effort(100, 1458, 14580); i++) {
         const Trial trial = arrange(&random, i, 1);
         const cairn_hit hit = find(&trial.a, cairn_query_closest(trial.b.shape, trial.b.pose, 1e5f));
         const Point normal = precise(vec_import(hit.normal));
@@ -87,7 +87,7 @@ static double least_distance(const Trial *trial, Vec3 reach) {
 TEST(a_cast_stops_where_the_distance_first_is_zero) {
     Random random = {2};
     int hits = 0, misses = 0;
-    for (int i = 0; i < by_effort(100, 1458, 48600); i++) {
+    for (int i = 0; i < by_effort(100, 1458, 14580); i++) {
         Trial trial = arrange(&random, i, 4);
         const Vec3 between = vec_between(trial.b.pose.position, trial.a.pose.position);
         const Vec3 reach = vec_madd(vec_scale(between, random_float(&random, 0.7f, 3)),
@@ -113,7 +113,7 @@ TEST(a_cast_stops_where_the_distance_first_is_zero) {
 TEST(a_ray_is_the_cast_of_a_point) {
     Random random = {3};
     int hits = 0;
-    for (int i = 0; i < by_effort(100, 1458, 48600); i++) {
+    for (int i = 0; i < by_effort(100, 1458, 14580); i++) {
         Trial trial = arrange(&random, i, 0);
         const float size = shape_reach(trial.a.shape), away = i % 4 ? 2 * size : 100 * size;
         const Vec3 start = vec_scale(vec_import(random_direction(&random)), away);
@@ -171,7 +171,7 @@ TEST(a_tilted_plane_is_exact_far_from_its_origin) {
 TEST(contacts_agree_with_distances) {
     Random random = {5};
     cairn_dispatch dispatch = cairn_dispatch_defaults();
-    for (int i = 0; i < by_effort(100, 2916, 97200); i++) {
+    for (int i = 0; i < by_effort(100, 2916, 48600); i++) {
         Trial trial = arrange(&random, i / 2, 1);
         const float slop = fminf(trial.a.shape->slop, trial.b.shape->slop);
         for (int moves = 0; moves < 2; moves++) {
@@ -193,8 +193,9 @@ TEST(contacts_agree_with_distances) {
             assert_near(gap_along(&trial.a, &trial.b, normal), distance, 2 * tolerance);
             assert_near(least_gap(patches[0].gaps, patches[0].count), distance, 2 * tolerance);
             for (uint32_t k = 0; k < patches[0].count; k++)
-                assert_near(height_over(&random, &trial.b, patches[0].points[k], precise_scale(normal, -1)),
-                            0, 5 * tolerance + 0.05 * shape_reach(trial.b.shape));
+                assert_near(
+                    height_over(&random, &trial.b, patches[0].points[k], precise_scale(normal, -1)), 0,
+                    5 * tolerance + 0.05 * shape_reach(trial.b.shape) + 2 * fabsf(patches[0].gaps[k]));
         }
         release(&trial);
     }

@@ -192,6 +192,24 @@ TEST(a_vertex_may_have_any_number_of_edges) {
     assert_near(top.volume, 2 * (double)PI / 3, 1e-5);
 }
 
+TEST(a_shape_gives_back_its_parts) {
+    cairn_vec3 corners[8], found[8];
+    for (int i = 0; i < 8; i++) corners[i] = cube_corner(i);
+    cairn_shape *hull = scaled_shape(cairn_shape_hull(corners, 8, NULL, NULL), (cairn_vec3){-2, 3, 4});
+    cairn_shape *egg = custom_shape(ellipsoid_support, (cairn_vec3){1, 2, 3});
+    assert_int_equal(cairn_shape_hull_vertices(hull, found, 8), 8);
+    Vec3 sum = vec_zero();
+    for (int i = 0; i < 8; i++) sum = vec_add(sum, vec_import(found[i]));
+    assert_true(sum.x == -8 && sum.y == 12 && sum.z == 16 && cairn_shape_hull_vertices(egg, found, 8) == 0);
+    assert_true(((const cairn_vec3 *)cairn_shape_custom_context(egg))->y == 2 &&
+                !cairn_shape_custom_context(hull));
+    cairn_shape *both = compound_of((cairn_child[]){child_at(hull, 0, 0, 0), child_at(egg, 5, 0, 0)}, 2);
+    assert_true(cairn_shape_child(both, 1).shape == egg &&
+                cairn_shape_child(both, 1).transform.position.x == 5);
+    assert_null(cairn_shape_child(both, 2).shape);
+    cairn_shape_release(both);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(messy_hull),
@@ -203,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_simplified_hull_keeps_its_budget_and_most_of_its_volume),
         cmocka_unit_test(scaling_and_editing_copy_little),
         cmocka_unit_test(a_vertex_may_have_any_number_of_edges),
+        cmocka_unit_test(a_shape_gives_back_its_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
