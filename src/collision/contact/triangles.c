@@ -28,6 +28,7 @@ typedef struct {
     float gap;       // between b's surface and its plane
     Facing facing;
     Candidates candidates;
+    bool beside; // none of b's core comes over the triangle
     bool doubtful;
 } Meeting;
 
@@ -52,7 +53,6 @@ static void find_face_candidates(const SurfaceContact *contact, Meeting *meeting
         closing > max_f(meeting->gap, encounter->slop / 64) &&
         closing < HEAD_ON_SHARE * vec_length(encounter->travel))
         cn_clip_face(&lowest, flight = encounter->travel, &face, normal, tolerance, &over);
-    meeting->candidates.count = 0;
     for (uint32_t i = 0; i < over.count; i++) {
         const Vec3 point = vec_madd(vec_sub(over.corners[i], flight), normal, -contact->b.radius);
         const float gap = vec_dot(normal, vec_sub(point, face.corners[0]));
@@ -104,8 +104,9 @@ static bool skims(const SurfaceContact *contact, const Meeting *meeting) {
 // ---- Edges
 
 // Whether b's core stays so far beyond some edge that any normal to it would lean further than the surface
-// falls.
-static bool is_beyond_an_edge(const SurfaceContact *contact, const Tile *tile) {
+// falls. Also notes if it stays beyond one at all.
+static bool is_beyond_an_edge(const SurfaceContact *contact, Meeting *meeting) {
+    const Tile *tile = &meeting->tile;
     const Encounter *encounter = contact->encounter;
     const float sharpness =
         (float)max_u32(max_u32(tile->falls[0], tile->falls[1]), tile->falls[2]) / OPEN_EDGE;
@@ -120,7 +121,9 @@ static bool is_beyond_an_edge(const SurfaceContact *contact, const Tile *tile) {
                                ? 0
                                : min_f(2 * sharpness * (1 + sharpness), 1); // its sine, at most
         const float limit = (encounter->range + contact->b.radius) * (lean + LEAN_NOISE) + encounter->slop;
-        if (beyond > limit * vec_length(outward)) return true;
+        const float length = vec_length(outward);
+        if (beyond > limit * length) return true;
+        meeting->beside |= beyond > (LEAN_NOISE * contact->b.radius + encounter->slop) * length;
     }
     return false;
 }
@@ -161,7 +164,7 @@ static void check_edges(const SurfaceContact *contact, Meeting *meeting) {
 
 static void meet_front(const SurfaceContact *contact, Meeting *meeting) {
     const float slop = contact->encounter->slop;
-    find_face_candidates(contact, meeting);
+    if (!meeting->beside) find_face_candidates(contact, meeting);
     if (meeting->candidates.count && skims(contact, meeting)) meeting->candidates.count = 0;
     const float nearest = least_gap(meeting->candidates.gaps, meeting->candidates.count);
     const bool has_the_lowest = nearest <= meeting->gap + slop / 4;
@@ -191,7 +194,6 @@ static bool may_reach_round(const SurfaceContact *contact) {
 
 static void meet_from_behind(const SurfaceContact *contact, Meeting *meeting, bool buried) {
     meeting->facing.normal = meeting->tile.normal, meeting->facing.approach = vec_zero();
-    meeting->candidates.count = 0;
     if (buried)
         add_candidate(&meeting->candidates, contact->b.centre, meeting->gap);
     else if (has_edges(&meeting->tile))
@@ -204,7 +206,8 @@ static float meet_triangle(void *context, const Triangle *triangle, float limit)
     const Convex *b = &contact->b;
     Meeting meeting;
     Tile *tile = &meeting.tile;
-    meeting.doubtful = false;
+    meeting.beside = meeting.doubtful = false;
+    meeting.candidates.count = 0;
     for (int i = 0; i < 3; i++) tile->corners[i] = vec_sub(triangle->corners[i], encounter->offset);
     const Vec3 area = triangle_area(tile->corners);
     const bool faces_away = vec_dot(area, vec_sub(b->centre, tile->corners[0])) < 0;
@@ -217,11 +220,12 @@ static float meet_triangle(void *context, const Triangle *triangle, float limit)
     meeting.gap = vec_dot(normal, vec_sub(convex_vertex(b, meeting.lowest), tile->corners[0])) - b->radius;
     if (meeting.gap > encounter->range) return limit;
     cn_triangle_falls(encounter->shape_a, triangle->slot, back, tile->falls);
-    if (!buried && is_beyond_an_edge(contact, tile)) return limit;
+    if (!buried && is_beyond_an_edge(contact, &meeting)) return limit;
     if (behind)
         meet_from_behind(contact, &meeting, buried);
     else
         meet_front(contact, &meeting);
+    if (meeting.candidates.count == 0) return limit;
     meeting.facing.materials[0] = triangle_material(encounter->shape_a, triangle->slot);
     meeting.facing.materials[1] = NULL;
     cn_merge_candidates(meeting.doubtful ? &contact->doubtful : &contact->merger, &meeting.candidates,

@@ -19,7 +19,7 @@ LANE_INLINE Lane decay(Lane x) {
 static void kick(const Pass *pass, uint32_t begin, uint32_t end) {
     const Bodies bodies = pass->bodies;
     const Lane time = splat(pass->kick);
-    for (uint32_t slot = begin; slot < end; slot++)
+    for (uint32_t slot = begin; slot < end && pass->has_joints; slot++)
         bodies.attitude[slot].last_spin = bodies.velocity[slot].angular;
     FOR_FLOATS(i, begin, end) {
         const Lane kept = bodies.damping ? decay(mul(get(bodies.damping, i), splat(pass->kick / 2))) : one();

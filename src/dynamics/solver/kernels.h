@@ -62,6 +62,7 @@ typedef struct Pass {
     float lead;             // s by which velocities are ahead of positions
     float ahead;            // s for which a sweep keeps gaps from closing
     uint32_t round;         // of a repeated sweep or bounce
+    bool has_joints;        // which alone need the last spins
     SharedCount *flag;      // for a kernel to raise; each says when
 } Pass;
 

@@ -177,6 +177,7 @@ static void start_batch(const Step *step, const Batch *batch, size_t arena_offse
                        .repeats = step->islands->joint_repeats.items,
                        .dt = (float)settings->step_length,
                        .h = (float)(settings->step_length / settings->substeps),
+                       .has_joints = batch->first_run < batch->first_contact_run,
                        .flag = &flag};
     solve_batch(&work);
 }
