@@ -36,7 +36,7 @@ static void add_counts(ContactCounts *counts, uint32_t pairs, CollisionCounts ca
 
 // ---- One pair
 
-static uint32_t count_manifolds(const Awake *awake, const Pair *pair) {
+static inline uint32_t count_manifolds(const Awake *awake, const Pair *pair) {
     uint32_t count = 0;
     for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next) count++;
     return count;

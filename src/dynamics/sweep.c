@@ -227,7 +227,11 @@ static void sweep_centres(const State *state, Mover *mover, Motion *motion) {
 // Its shapes need sweeping only if it has gone where its contacts were not made for. It then stays watched if
 // there may be dynamic bodies to sweep it against.
 static inline void sweep_body(const State *state, Mover *mover, Motion *motion) {
-    const float crossing = CROSSING_SHARE * mover->inner_radius;
+    const float crossing = CROSSING_SHARE * mover->inner_radius,
+                spare = crossing - motion->swung - motion->turn * mover->core_reach;
+    // Most bodies are too slow to need the square roots: (|a| + |b|)^2 is at most 2 (a^2 + b^2).
+    const float squares = 2 * (vec_length_squared(motion->shift) + vec_length_squared(motion->travel));
+    if (spare > 0 && squares < spare * spare && !shared_get(&mover->watched)) return;
     const float off_course = vec_length(vec_sub(motion->shift, motion->travel)) +
                              fabsf(motion->swung - motion->turn * mover->core_reach);
     const bool strayed = off_course > crossing || shared_get(&mover->watched);

@@ -9,7 +9,7 @@
 #define RUNAWAY_SPEED 1e10f
 
 // R diag(d) R'
-static Sym3 turned_diagonal(Quat orientation, Vec3 d) {
+FORCE_INLINE Sym3 turned_diagonal(Quat orientation, Vec3 d) {
     if (d.x == d.y && d.y == d.z) return (Sym3){.xx = d.x, .yy = d.x, .zz = d.x};
     const Mat3 r = mat_of_quat(orientation);
     const Vec3 x = vec(r.column[0].x, r.column[1].x, r.column[2].x),
@@ -44,15 +44,16 @@ static void load_dynamics(const Pass *pass, const Mover *mover, uint32_t slot) {
     const Vec3 inertia =
         vec_max(mover->inertia, vec_splat(TAUT_INERTIA * pass->h * pass->h * mover->tension));
     const Vec3 free = free_axes(mover->locks), inverse_masses = vec_scale(free, mover->inverse_mass);
-    const Sym3 w = cn_inverse_inertia(mover->orientation, inertia, mover->locks);
+    const Vec3 inverse = vec_reciprocal(inertia);
+    const Sym3 w = mover->locks ? cn_inverse_inertia(mover->orientation, inertia, mover->locks)
+                                : turned_diagonal(mover->orientation, inverse);
     const Vec3 gravity = vec_mul(vec_scale(pass->state->awake.settings.gravity, mover->gravity_scale), free);
     bodies->response[slot] =
         (Response){inverse_masses, mover->inverse_mass, vec(w.xx, w.yy, w.zz), 0, vec(w.xy, w.xz, w.yz), 0};
     bodies->acceleration[slot] =
         (Screw){vec_add(gravity, vec_mul(inverse_masses, mover->force)), 0, sym_apply(&w, mover->torque), 0};
     const bool tumbles = inertia.x != inertia.z && !(mover->locks & CAIRN_LOCK_ROTATION);
-    bodies->attitude[slot] =
-        (Attitude){mover->orientation, vec_zero(), 0, inertia, tumbles, vec_reciprocal(inertia), 0};
+    bodies->attitude[slot] = (Attitude){mover->orientation, vec_zero(), 0, inertia, tumbles, inverse, 0};
     bodies->damping[slot] =
         (Screw){vec_splat(mover->damping.linear), 0, vec_splat(mover->damping.angular), 0};
     if (mover->damping.linear + mover->damping.angular > 0) shared_set(pass->flag, true);
