@@ -156,6 +156,14 @@ static void pair_up(OpenContacts *contacts, cairn_contact_events events) {
     }
 }
 
+// Random calls make joints that contradict each other, which can fling a body. The same bits are not promised
+// once a solve overflows, which may follow from such a speed.
+static bool has_been_flung(const State *state) {
+    for (uint32_t i = 0; i < state->awake.movers.count; i++)
+        if (vec_length(state->awake.movers.items[i].velocity) > 1e8f) return true;
+    return false;
+}
+
 static void run_random_calls(uint64_t seed) {
     static OpenContacts contacts;
     static cairn_body bodies[1024];
@@ -179,6 +187,7 @@ static void run_random_calls(uint64_t seed) {
         check_graph(&worlds[0]->state);
         pair_up(&contacts, cairn_world_contact_events(worlds[0]));
         assert_int_equal(cairn_world_hash(worlds[0]), cairn_world_hash(worlds[1]));
+        if (has_been_flung(&worlds[0]->state)) break;
     }
     assert_at_least(stamps_kept, 100);
     for (uint32_t count = cairn_world_bodies(worlds[0], bodies, 1024); count--;)
@@ -190,7 +199,7 @@ static void run_random_calls(uint64_t seed) {
 }
 
 TEST(random_calls_keep_the_state_sound) {
-    for (int seed = 0; seed < by_effort(1, 5, 30); seed++) run_random_calls((uint64_t)(54 + seed));
+    for (int seed = 0; seed < by_effort(1, 5, 60); seed++) run_random_calls((uint64_t)seed);
 }
 
 // ---- Modules

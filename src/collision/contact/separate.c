@@ -92,6 +92,10 @@ static void settle_on_a_face(const Difference *difference, Separation *separatio
         if (vec_dot(normals[i], found) < SETTLING_COSINE) continue;
         const Separation face = cn_separation_along(difference, normals[i]);
         if (face.gap <= needed) continue;
+        if (difference->b->core_reach <
+            difference->a->core_reach) // the point on the smaller shape stays where it is
+            separation->witness = vec_madd(vec_madd(separation->witness, separation->normal, separation->gap),
+                                           face.normal, -face.gap);
         separation->normal = face.normal, separation->gap = face.gap, separation->support = face.support;
         needed = face.gap + 2 * difference_noise(difference);
     }

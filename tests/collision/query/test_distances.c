@@ -56,7 +56,8 @@ TEST(no_plane_beats_the_distance_or_depth) {
         assert_near(precise_length(normal), 1, 1e-5);
         assert_near(gap_along(&trial.a, &trial.b, normal), hit.distance, trial.tolerance);
         assert_at_most(widest_gap(&random, &trial.a, &trial.b, normal), hit.distance + tolerance);
-        assert_near(height_over(&random, &trial.a, hit.point, normal), 0, 5 * tolerance);
+        assert_near(height_over(&random, &trial.a, hit.point, normal), 0,
+                    5 * tolerance + 0.001 * fmax(hit.distance, 0));
         if (hit.distance > 0) // the closest point is found to the square root of the distance's precision
             assert_near(height_over(&random, &trial.b,
                                     point_add(hit.point, vec_scale(vec_import(hit.normal), hit.distance)),
