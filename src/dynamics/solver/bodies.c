@@ -96,7 +96,9 @@ static void store_body(const Bodies *bodies, uint32_t slot, Mover *mover, Motion
     mover->previous = mover->pose;
     if (has_run_away(bodies, slot)) {
         mover->velocity = mover->spin = motion->shift = vec_zero();
-        mover->tension = motion->swung = 0;
+        mover->tension = 0;
+        motion->swung =
+            GREATEST_VERTEX; // so that its pairs, whose gaps have run away too, are collided afresh
         return;
     }
     Vec3 shift = motion->shift = bodies->moved[slot].linear;
