@@ -89,14 +89,15 @@ int engine_add_body(const BodyDesc *body) {
 void engine_add_joint(const JointDesc *joint) {
     static const cairn_joint_kind kinds[] = {
         [BALL] = CAIRN_JOINT_BALL, [HINGE] = CAIRN_JOINT_HINGE, [CONE_TWIST] = CAIRN_JOINT_CONE_TWIST};
-    cairn_joint_def def = cairn_joint_defaults();
-    def.kind = kinds[joint->kind];
+    cairn_joint_def def = cairn_joint_defaults(kinds[joint->kind]);
     def.body_a = bodies[joint->a];
     def.body_b = bodies[joint->b];
     def.anchor = point(joint->anchor);
     def.axis = vector(joint->axis);
-    if (joint->kind == CONE_TWIST) def.limits.cone = joint->cone;
-    if (joint->kind == CONE_TWIST || joint->limit > 0) def.limits.lower = -(def.limits.upper = joint->limit);
+    for (cairn_axis i = CAIRN_AXIS_SWING_Y; i <= CAIRN_AXIS_SWING_Z && joint->kind == CONE_TWIST; i++)
+        def.axes[i].lower = -(def.axes[i].upper = joint->cone);
+    if (joint->kind == CONE_TWIST || joint->limit > 0)
+        def.axes[CAIRN_AXIS_TWIST].lower = -(def.axes[CAIRN_AXIS_TWIST].upper = joint->limit);
     require(cairn_joint_create(world, &def, NULL).id, NULL);
 }
 

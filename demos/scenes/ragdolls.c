@@ -33,14 +33,16 @@ static void add_figure(Stage *stage, cairn_shape *const shapes[PARTS], cairn_poi
         body.material.rolling_resistance = 0.1f; // flesh gives
         bodies[i] = add_body(stage, body);
         if (part->parent < 0) continue;
-        cairn_joint_def joint = cairn_joint_defaults();
-        joint.kind = part->hinged ? CAIRN_JOINT_HINGE : CAIRN_JOINT_CONE_TWIST;
+        cairn_joint_def joint =
+            cairn_joint_defaults(part->hinged ? CAIRN_JOINT_HINGE : CAIRN_JOINT_CONE_TWIST);
         joint.body_a = bodies[part->parent];
         joint.body_b = bodies[i];
         joint.anchor = (cairn_point){feet.x + part->anchor_x, feet.y + part->anchor_y, feet.z};
         joint.axis = part->arm != part->hinged ? (cairn_vec3){1, 0, 0} : (cairn_vec3){0, 1, 0};
-        joint.limits =
-            part->hinged ? (cairn_joint_limits){0, 2.2f, 0} : (cairn_joint_limits){-0.4f, 0.4f, 0.8f};
+        cairn_joint_axis *twist = &joint.axes[CAIRN_AXIS_TWIST];
+        twist->lower = part->hinged ? 0 : -0.4f, twist->upper = part->hinged ? 2.2f : 0.4f;
+        for (cairn_axis swing = CAIRN_AXIS_SWING_Y; swing <= CAIRN_AXIS_SWING_Z && !part->hinged; swing++)
+            joint.axes[swing].lower = -0.8f, joint.axes[swing].upper = 0.8f;
         add_joint(stage, joint);
     }
 }

@@ -29,6 +29,21 @@ typedef struct cairn_contact_events {
 
 cairn_contact_events cairn_world_contact_events(const cairn_world *world);
 
+/* A joint passed its strength, and is now disabled. */
+typedef struct cairn_joint_break {
+    cairn_joint joint;
+    cairn_body body_a, body_b;
+    cairn_vec3 force, torque; /* that broke it, as in cairn_joint_state */
+    uint64_t user;            /* the joint's */
+} cairn_joint_break;
+
+typedef struct cairn_joint_breaks {
+    const cairn_joint_break *events; /* step by step, in a fixed order */
+    uint32_t count;
+} cairn_joint_breaks;
+
+cairn_joint_breaks cairn_world_joint_breaks(const cairn_world *world);
+
 #ifdef __cplusplus
 }
 #endif

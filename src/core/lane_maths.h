@@ -143,13 +143,18 @@ LANE_INLINE LaneVec gather_vector(const float *const from[LANE_WIDTH], int offse
     return (LaneVec){row[0], row[1], row[2]};
 }
 
+LANE_INLINE void gather_four(const float *const from[LANE_WIDTH], int offset, Lane four[4]) {
+    const LaneVec first = gather_vector(from, offset, &four[3]);
+    four[0] = first.x, four[1] = first.y, four[2] = first.z;
+}
+
 LANE_INLINE void scatter_vector(float *const to[LANE_WIDTH], int offset, LaneVec v, Lane fourth) {
     float *at[LANE_WIDTH];
     UNROLL for (int i = 0; i < LANE_WIDTH; i++) at[i] = to[i] + offset;
     scatter_row(at, (const Lane[]){v.x, v.y, v.z, fourth});
 }
 
-// Where a member of a struct of floats is, for the two above.
+// Where a member of a struct of floats is, for those above.
 #define ROW(Type, member) ((int)(offsetof(Type, member) / sizeof(float)))
 
 #endif

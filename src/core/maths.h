@@ -15,6 +15,7 @@
 #include <math.h>
 
 #define PI 3.14159265358979323846f
+#define WHOLE_TURN 6.28318530717958647692 // rad
 
 typedef vec3s Vec3; // .x .y .z, or .raw[axis]
 typedef cairn_point Point;
@@ -42,6 +43,12 @@ static inline float clamp_f(float x, float low, float high) { return min_f(max_f
 
 // 1 for either zero, so that the sign of a zero never decides anything.
 static inline float sign_f(float x) { return x < 0 ? -1.0f : 1.0f; }
+
+// floor, for a size under 2^63.
+static inline double whole_below(double x) {
+    const double whole = (double)(int64_t)x;
+    return whole > x ? whole - 1 : whole;
+}
 
 // ---- Vectors
 
@@ -76,6 +83,11 @@ static inline bool vec_is_finite(Vec3 v) { return isfinite(v.x) && isfinite(v.y)
 
 // `v` is not zero.
 static inline Vec3 vec_unit(Vec3 v) { return vec_scale(v, 1 / vec_length(v)); }
+
+static inline Vec3 vec_unit_or(Vec3 v, Vec3 fallback) {
+    const float size = vec_greatest(vec_abs(v));
+    return size > 1e-30f ? vec_unit(vec_scale(v, 1 / size)) : fallback;
+}
 
 static inline Vec3 vec_reciprocal(Vec3 v) { return vec(1 / v.x, 1 / v.y, 1 / v.z); }
 
@@ -137,6 +149,17 @@ static inline Vec3 quat_turn(Quat q) {
     for (int halvings = 0; halvings < 4; halvings++) q = quat_unit(quat_of(quat_vector(q), q.w + 1));
     const float square = vec_length_squared(quat_vector(q));
     return vec_scale(quat_vector(q), 32 * (1 + square * (1.0f / 6 + 0.075f * square)));
+}
+
+// The rotation that takes the x and y axes to these, which are of unit length and square to each other. Each
+// case is the quaternion times four of its largest component.
+static inline Quat quat_of_axes(Vec3 x, Vec3 y) {
+    const Vec3 z = vec_cross(x, y);
+    if (z.z < 0)
+        return quat_unit(x.x > y.y ? (Quat){1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y}
+                                   : (Quat){x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z});
+    return quat_unit(x.x < -y.y ? (Quat){z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x}
+                                : (Quat){y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z});
 }
 
 // ---- Matrices

@@ -43,12 +43,18 @@ void cn_report_contacts(State *state) {
     }
 }
 
-void cn_forget_events(Awake *awake) {
-    awake->events.count -= awake->events_published;
-    if (awake->events.count)
-        memmove(awake->events.items, awake->events.items + awake->events_published,
-                awake->events.count * sizeof *awake->events.items);
-    awake->events_published = 0;
+static void drop_published(RawArray *events, size_t size, uint32_t *published) {
+    events->count -= *published;
+    if (events->count)
+        memmove(events->items, (char *)events->items + *published * size, events->count * size);
+    *published = 0;
 }
 
-void cn_publish_events(Awake *awake) { awake->events_published = awake->events.count; }
+void cn_forget_events(Awake *awake) {
+    drop_published(&awake->events.raw, sizeof *awake->events.items, &awake->events_published);
+    drop_published(&awake->breaks.raw, sizeof *awake->breaks.items, &awake->breaks_published);
+}
+
+void cn_publish_events(Awake *awake) {
+    awake->events_published = awake->events.count, awake->breaks_published = awake->breaks.count;
+}

@@ -21,13 +21,13 @@ void cn_add_mover(State *state, const Mover *mover) {
     added->rest_time = 0;
     *array_push(&awake->motions) = (Motion){0};
     awake->has_stale_bounds = true;
-    awake->topology++;
+    note_joints_changed(awake);
 }
 
 void cn_remove_mover(State *state, uint32_t index) {
     Awake *awake = &state->awake;
     const uint32_t last = awake->motions.count = --awake->movers.count;
-    awake->topology++;
+    note_joints_changed(awake);
     if (index == last) return;
     awake->movers.items[index] = awake->movers.items[last];
     awake->motions.items[index] = awake->motions.items[last];
@@ -137,47 +137,61 @@ uint8_t cn_remove_manifold(Awake *awake, uint32_t pair) {
 
 // ---- Colours
 
-// Static and kinematic bodies are only read, so any number of constraints in a colour may share one.
-static uint32_t *colours_of(State *state, Palette palette, uint32_t body, uint32_t *none) {
-    const Place place = place_of(state, body);
-    return is_dynamic(place) ? &mover_at(state, place)->colours[palette] : none;
+// Static and kinematic bodies are only read, so any number of constraints in a colour may share one. Returns
+// how many of the bodies are dynamic.
+static int find_colours(State *state, Palette palette, const uint32_t *bodies,
+                        uint32_t *colours[JOINT_SIDES]) {
+    int count = 0;
+    for (int side = 0; side < (palette == JOINT_COLOURS ? JOINT_SIDES : 2); side++) {
+        const Place place = place_of(state, bodies[side]);
+        if (is_dynamic(place)) colours[count++] = &mover_at(state, place)->colours[palette];
+    }
+    return count;
 }
 
-uint8_t cn_take_colour(State *state, Palette palette, const uint32_t bodies[2]) {
-    uint32_t none = 0;
-    uint32_t *a = colours_of(state, palette, bodies[0], &none),
-             *b = colours_of(state, palette, bodies[1], &none);
-    const uint32_t vacant = ~(*a | *b);
+uint8_t cn_take_colour(State *state, Palette palette, const uint32_t *bodies) {
+    uint32_t *colours[JOINT_SIDES], vacant = UINT32_MAX;
+    const int count = find_colours(state, palette, bodies, colours);
+    for (int i = 0; i < count; i++) vacant &= ~*colours[i];
     if (!vacant) return OVERFLOW_COLOUR;
     // What cannot give way is solved last, and so has the last word.
-    const bool last = palette == CONTACT_COLOURS && (a == &none || b == &none);
-    const uint32_t colour = last ? highest_bit(vacant) : lowest_bit(vacant);
-    *a |= 1u << colour, *b |= 1u << colour;
+    const uint32_t colour =
+        palette == CONTACT_COLOURS && count < 2 ? highest_bit(vacant) : lowest_bit(vacant);
+    for (int i = 0; i < count; i++) *colours[i] |= 1u << colour;
     return (uint8_t)colour;
 }
 
-void cn_return_colour(State *state, Palette palette, const uint32_t bodies[2], uint8_t colour) {
-    uint32_t none = 0;
-    for (int side = 0; side < 2 && colour != OVERFLOW_COLOUR; side++)
-        *colours_of(state, palette, bodies[side], &none) &= ~(1u << colour);
+void cn_return_colour(State *state, Palette palette, const uint32_t *bodies, uint8_t colour) {
+    uint32_t *colours[JOINT_SIDES];
+    if (colour == OVERFLOW_COLOUR) return;
+    for (int i = find_colours(state, palette, bodies, colours); i--;) *colours[i] &= ~(1u << colour);
 }
 
 // ---- Joints
+
+static bool can_be_active(const State *state, const Joint *joint) {
+    for (int side = 0; side < JOINT_SIDES; side++) {
+        const Place place = place_of(state, joint->bodies[side]);
+        if (is_dynamic(place) && !is_awake(place)) return false;
+    }
+    return joint->enabled && joint->kind != CAIRN_JOINT_CUSTOM;
+}
 
 void cn_activate_joints(State *state, uint32_t body) {
     if (!is_awake_dynamic(place_of(state, body))) return;
     FOR_JOINTS(index, state, body) {
         const Joint *joint = &state->catalog.joints.items[index];
         JointPlace *place = &state->sleeping.joint_places.items[index];
-        const Place other = place_of(state, other_body(joint, body));
-        if (place->active != NONE || (is_dynamic(other) && !is_awake(other))) continue;
+        if (place->active != NONE || !can_be_active(state, joint)) continue;
         place->active = state->awake.joints.count;
-        *array_push(&state->awake.joints) = (ActiveJoint){place->load,
-                                                          index,
-                                                          {joint->bodies[0], joint->bodies[1]},
-                                                          cn_take_colour(state, JOINT_COLOURS, joint->bodies),
-                                                          (uint8_t)joint->kind};
-        state->awake.topology++;
+        *array_push(&state->awake.joints) =
+            (ActiveJoint){place->load,
+                          index,
+                          {joint->bodies[0], joint->bodies[1], joint->bodies[CARRIER]},
+                          bounding_joint(joint, &state->catalog.joint_details.items[index]),
+                          cn_take_colour(state, JOINT_COLOURS, joint->bodies),
+                          joint->traits};
+        note_joints_changed(&state->awake);
     }
 }
 
@@ -191,5 +205,5 @@ void cn_deactivate_joint(State *state, uint32_t joint) {
     *active = state->awake.joints.items[--state->awake.joints.count];
     places[active->joint].active = index;
     places[joint] = (JointPlace){load, NONE};
-    state->awake.topology++;
+    note_joints_changed(&state->awake);
 }

@@ -30,13 +30,13 @@ bool cn_reserve_manifolds(Memory *memory, Awake *awake, uint32_t extra);
 void cn_add_manifold(Awake *awake, uint32_t pair, const Manifold *manifold, uint8_t colour);
 uint8_t cn_remove_manifold(Awake *awake, uint32_t pair);
 
-// The first colour that neither body uses. A constraint keeps it while it lasts, so the order of solving is
-// steady.
-uint8_t cn_take_colour(State *state, Palette palette, const uint32_t bodies[2]);
-void cn_return_colour(State *state, Palette palette, const uint32_t bodies[2], uint8_t colour);
+// The first colour that none of a contact's two bodies or a joint's three uses. A constraint keeps it while
+// it lasts, so the order of solving is steady.
+uint8_t cn_take_colour(State *state, Palette palette, const uint32_t *bodies);
+void cn_return_colour(State *state, Palette palette, const uint32_t *bodies, uint8_t colour);
 
-// Activates those of an awake body's joints that have no sleeping dynamic body. There is room for every
-// joint.
+// Activates those of an awake body's joints that are enabled and have no sleeping dynamic body. There is room
+// for every joint.
 void cn_activate_joints(State *state, uint32_t body);
 void cn_deactivate_joint(State *state, uint32_t joint); // if it is active
 

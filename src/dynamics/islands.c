@@ -1,13 +1,8 @@
 // Union-find. A set's root is its lowest mover, and every mover's parent is lower than itself.
 #include "dynamics/islands.h"
 
+#include "dynamics/joints/forms.h"
 #include "dynamics/sleep.h"
-
-// A light body between heavy ones passes on only a little of an impulse in each sweep. So a group of joined
-// bodies whose masses differ by this ratio or more has its joints swept once for every RATIO_A_REPEAT of it.
-#define REPEATING_RATIO 16.0f
-#define RATIO_A_REPEAT 4.0f
-#define MAX_REPEATS 24.0f
 
 enum { LINKS_A_CHUNK = 1024 };
 
@@ -44,21 +39,19 @@ void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b) {
         cn_flag_island(islands->state, is_awake(ends.places[0]) ? body_b : body_a);
 }
 
-// While only joints have been united.
-static void count_repeats(const Awake *awake, Islands *islands) {
-    uint32_t *parents = islands->island_of.items;
-    float *least = islands->inverse_masses[0].items, *greatest = islands->inverse_masses[1].items;
-    for (uint32_t i = 0; i < awake->movers.count; i++) {
-        const uint32_t root = parents[i] = parents[parents[i]];
-        const float own = least[i] = greatest[i] = awake->movers.items[i].inverse_mass;
-        least[root] = min_f(least[root], own), greatest[root] = max_f(greatest[root], own);
-    }
-    for (uint32_t i = 0; i < awake->joints.count; i++) {
-        const uint32_t root = parents[dynamic_end(islands->joint_ends.items[i])];
-        const float ratio = greatest[root] / least[root];
-        islands->joint_repeats.items[i] =
-            ratio < REPEATING_RATIO ? 1 : (uint8_t)min_f(ratio / RATIO_A_REPEAT, MAX_REPEATS);
-    }
+// A row that another's force bounds is solved in step with it.
+static void unite_joint(const State *state, Islands *islands, uint32_t index) {
+    const ActiveJoint *joint = &state->awake.joints.items[index];
+    JointEnds *ends = &islands->joint_ends.items[index];
+    ends->mover = joint_mover(state, joint);
+    for (int side = 0; side < JOINT_SIDES; side++)
+        unite(islands->island_of.items,
+              (Ends){{ends->mover, ends->places[side] = place_of(state, joint->bodies[side])}});
+    const uint32_t bound =
+        joint->bound == NONE ? NONE : state->sleeping.joint_places.items[joint->bound].active;
+    if (bound != NONE)
+        unite(islands->island_of.items,
+              (Ends){{ends->mover, joint_mover(state, &state->awake.joints.items[bound])}});
 }
 
 static void number_islands(const Awake *awake, Islands *islands) {
@@ -73,12 +66,22 @@ static void number_islands(const Awake *awake, Islands *islands) {
     }
 }
 
-static inline Island *note_constraint(Islands *islands, Ends ends) {
+static inline void note_manifold(Islands *islands, Ends ends) {
     Island *island = &islands->list.items[islands->island_of.items[dynamic_end(ends)]];
-    if (is_dynamic(ends.places[0] | ends.places[1])) return island;
+    island->manifolds++;
+    if (is_dynamic(ends.places[0] | ends.places[1])) return;
     island->anchored = true;
     island->drivers += is_awake(ends.places[0] | ends.places[1]);
-    return island;
+}
+
+static void note_joint(Islands *islands, const ActiveJoint *joint, const JointEnds *ends) {
+    Island *island = &islands->list.items[islands->island_of.items[ends->mover]];
+    island->joints++;
+    for (int side = 0; side < shape_of(joint->traits.form).sides; side++) {
+        if (is_dynamic(ends->places[side])) continue;
+        island->anchored = true;
+        island->drivers += is_awake(ends->places[side]);
+    }
 }
 
 static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
@@ -87,10 +90,7 @@ static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
     return array_reserve(memory, &islands->list, movers) &&
            array_resize(memory, &islands->island_of, movers) &&
            array_resize(memory, &islands->manifold_ends, awake->links.count) &&
-           array_resize(memory, &islands->joint_ends, joints) &&
-           array_resize(memory, &islands->joint_repeats, joints) &&
-           array_reserve(memory, &islands->inverse_masses[0], joints ? movers : 0) &&
-           array_reserve(memory, &islands->inverse_masses[1], joints ? movers : 0);
+           array_resize(memory, &islands->joint_ends, joints);
 }
 
 bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Tools tools) {
@@ -99,9 +99,7 @@ bool cn_build_islands(State *state, Islands *islands, const Modules *modules, To
     if (!reserve(awake, islands, tools.memory)) return false;
     uint32_t *parents = islands->island_of.items;
     for (uint32_t i = 0; i < awake->movers.count; i++) parents[i] = i;
-    for (uint32_t i = 0; i < awake->joints.count; i++)
-        unite(parents, islands->joint_ends.items[i] = ends_of(state, awake->joints.items[i].bodies));
-    if (awake->joints.count) count_repeats(awake, islands);
+    for (uint32_t i = 0; i < awake->joints.count; i++) unite_joint(state, islands, i);
     islands->state = state;
     cn_parallel_for(tools.tasks, awake->links.count, LINKS_A_CHUNK, find_ends, islands);
     for (uint32_t i = 0; i < awake->links.count; i++) unite(parents, islands->manifold_ends.items[i]);
@@ -110,9 +108,8 @@ bool cn_build_islands(State *state, Islands *islands, const Modules *modules, To
 
     number_islands(awake, islands);
     for (uint32_t i = 0; i < awake->joints.count; i++)
-        note_constraint(islands, islands->joint_ends.items[i])->joints++;
-    for (uint32_t i = 0; i < awake->links.count; i++)
-        note_constraint(islands, islands->manifold_ends.items[i])->manifolds++;
+        note_joint(islands, &awake->joints.items[i], &islands->joint_ends.items[i]);
+    for (uint32_t i = 0; i < awake->links.count; i++) note_manifold(islands, islands->manifold_ends.items[i]);
     islands->topology = awake->topology;
     islands->builds++;
     return true;
@@ -123,7 +120,4 @@ void cn_release_islands(Memory *memory, Islands *islands) {
     array_release(memory, &islands->island_of);
     array_release(memory, &islands->manifold_ends);
     array_release(memory, &islands->joint_ends);
-    array_release(memory, &islands->joint_repeats);
-    array_release(memory, &islands->inverse_masses[0]);
-    array_release(memory, &islands->inverse_masses[1]);
 }

@@ -13,10 +13,15 @@ typedef struct {
     bool anchored; // it has a constraint with a body that is not dynamic
 } Island;
 
-// A constraint's bodies.
+// A contact's bodies, and a joint's.
 typedef struct {
     Place places[2];
 } Ends;
+
+typedef struct {
+    Place places[JOINT_SIDES];
+    uint32_t mover; // of one that is dynamic
+} JointEnds;
 
 struct Islands {
     uint64_t topology; // that they were built for
@@ -24,9 +29,8 @@ struct Islands {
     State *state;
     ARRAY(Island) list;   // in the order of their first movers
     IndexArray island_of; // by mover
-    ARRAY(Ends) manifold_ends, joint_ends;
-    ByteArray joint_repeats;        // how many times a sweep visits each
-    ARRAY(float) inverse_masses[2]; // the least and greatest of each joined group
+    ARRAY(Ends) manifold_ends;
+    ARRAY(JointEnds) joint_ends;
 };
 
 // Does nothing if the graph is as it was.
@@ -37,7 +41,7 @@ void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b);
 
 void cn_release_islands(Memory *memory, Islands *islands);
 
-// The mover of one of a constraint's dynamic bodies.
+// The mover of one of a contact's dynamic bodies.
 static inline uint32_t dynamic_end(Ends ends) {
     return ends.places[is_dynamic(ends.places[1])] & PLACE_INDEX;
 }

@@ -21,7 +21,9 @@ bool cn_may_collide(const State *state, uint32_t collider_a, uint32_t collider_b
     const uint32_t moving = place_of(state, b->body) & PLACE_STATIC ? a->body : b->body;
     FOR_JOINTS(index, state, moving) {
         const Joint *joint = &state->catalog.joints.items[index];
-        if (!joint->collide && other_body(joint, moving) == (a->body ^ b->body ^ moving)) return false;
+        const bool joins = (joint->bodies[0] == a->body && joint->bodies[1] == b->body) ||
+                           (joint->bodies[0] == b->body && joint->bodies[1] == a->body);
+        if (joins && joint->enabled && !joint->collide) return false;
     }
     return true;
 }
@@ -62,7 +64,7 @@ bool cn_review_disturbed(State *state, Memory *memory) {
     Awake *awake = &state->awake;
     if (awake->disturbed.count == 0) return true;
     if (!cn_reserve_events(state, memory) ||
-        !array_reserve(memory, &awake->joints, state->catalog.joint_count))
+        !array_reserve(memory, &awake->joints, state->catalog.joints.count))
         return false;
     for (uint32_t i = awake->pairs.count; i--;)
         if (is_disturbed(state, &awake->pairs.items[i])) review_pair(state, i);

@@ -1,9 +1,9 @@
-// The records that a world is made of. They link to each other by index and hold no address but a shape's.
+// The records that a world is made of. They link to each other by index and hold no address but a shape's or
+// a path's.
 #ifndef CAIRN_DYNAMICS_RECORDS_H
 #define CAIRN_DYNAMICS_RECORDS_H
 
 #include "cairn/body.h"
-#include "cairn/joint.h"
 #include "collision/contact/collide.h"
 
 // What a handle is checked against.
@@ -143,36 +143,5 @@ typedef struct {
     uint8_t colour;
     bool single; // it has one point
 } Link;
-
-// ---- Joints
-
-typedef struct {
-    Slot slot;
-    uint64_t user;
-    cairn_joint_kind kind;
-    uint32_t bodies[2];  // NONE for the world
-    uint32_t next[2];    // older, on each body
-    Transform frames[2]; // on each body; x is the axis
-    Point world_origin;  // what the world's frame is measured from
-    cairn_joint_limits limits;
-    bool collide;
-} Joint;
-
-// What a joint exerts on its second body, in rows of four floats.
-typedef struct {
-    Vec3 force;
-    float unused_0;
-    Vec3 torque;
-    float unused_1;
-    Vec3 row_torques; // the torque again, about the axes of the joint's own rows
-    float unused_2;
-} JointLoad;
-
-// A joint with an awake dynamic body.
-typedef struct {
-    JointLoad load;
-    uint32_t joint, bodies[2];
-    uint8_t colour, kind;
-} ActiveJoint;
 
 #endif

@@ -26,6 +26,12 @@ static inline void flag_if_dynamic(State *state, uint32_t body) {
 void cn_flag_islands_in(State *state, Bounds bounds);
 void cn_flag_joined_islands(State *state, uint32_t body);
 
+// The mover of a body that is not static, woken and marked as changed.
+Mover *cn_edit_mover(State *state, uint32_t body);
+
+// The same for any body, or NONE, and its pairs and joints get another look too.
+void cn_disturb_body(State *state, uint32_t body);
+
 static inline bool is_waking(const State *state, Place place) {
     const Sleeping *sleeping = &state->sleeping;
     return place & PLACE_ASLEEP &&

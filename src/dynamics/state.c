@@ -7,7 +7,7 @@
 
 static const StateArray arrays[] = {
     // clang-format off
-    ENTRY(catalog.bodies), ENTRY(catalog.colliders), ENTRY(catalog.joints),
+    ENTRY(catalog.bodies), ENTRY(catalog.colliders), ENTRY(catalog.joints), ENTRY(catalog.joint_details),
     ENTRY(catalog.tree.nodes), ENTRY(catalog.tree.places),
 
     ENTRY(sleeping.places), ENTRY(sleeping.proxies), ENTRY(sleeping.joint_places),
@@ -19,7 +19,7 @@ static const StateArray arrays[] = {
     ENTRY(awake.tree.nodes), ENTRY(awake.tree.places),
     ENTRY(awake.pairs), ENTRY(awake.caches), ENTRY(awake.pair_keys.cells),
     ENTRY(awake.manifolds), ENTRY(awake.links), ENTRY(awake.joints),
-    ENTRY(awake.disturbed), ENTRY(awake.events),
+    ENTRY(awake.disturbed), ENTRY(awake.events), ENTRY(awake.breaks),
     // clang-format on
 };
 enum { ARRAY_COUNT = sizeof arrays / sizeof *arrays };
@@ -40,7 +40,9 @@ bool cn_state_reserve_like(Memory *memory, State *to, const State *from) {
     return array_reserve(memory, &to->awake.disturbed, from->catalog.bodies.count);
 }
 
-static void release_shapes(const Catalog *catalog) {
+static void release_geometry(const Catalog *catalog) {
+    for (uint32_t i = 0; i < catalog->joint_details.count; i++)
+        cairn_path_release(catalog->joint_details.items[i].path);
     for (uint32_t i = 0; i < catalog->colliders.count; i++)
         cairn_shape_release(catalog->colliders.items[i].shape);
 }
@@ -48,7 +50,9 @@ static void release_shapes(const Catalog *catalog) {
 void cn_state_copy(State *to, const State *from) {
     for (uint32_t i = 0; i < from->catalog.colliders.count; i++)
         cairn_shape_retain(from->catalog.colliders.items[i].shape);
-    release_shapes(&to->catalog);
+    for (uint32_t i = 0; i < from->catalog.joint_details.count; i++)
+        cairn_path_retain(from->catalog.joint_details.items[i].path);
+    release_geometry(&to->catalog);
     const State own = *to;
     *to = *from;
     for (int i = 0; i < ARRAY_COUNT; i++) {
@@ -60,10 +64,11 @@ void cn_state_copy(State *to, const State *from) {
     to->sleeping.stamp = own.sleeping.stamp + 1;
     to->awake.stamp = own.awake.stamp + 1;
     to->awake.topology = own.awake.topology + 1;
+    to->awake.joint_topology = own.awake.joint_topology + 1;
 }
 
 void cn_state_release(Memory *memory, State *state) {
-    release_shapes(&state->catalog);
+    release_geometry(&state->catalog);
     for (int i = 0; i < ARRAY_COUNT; i++) cn_array_release(memory, array_in(state, i), arrays[i].item_size);
 }
 

@@ -7,7 +7,8 @@
 #include "broadphase/tree.h"
 #include "cairn/events.h"
 #include "core/key_set.h"
-#include "dynamics/records.h"
+#include "core/precise.h"
+#include "dynamics/joints/records.h"
 
 // The unused records of an array, as a list. All zeros is an empty one.
 typedef struct {
@@ -20,12 +21,14 @@ typedef struct {
     ARRAY(Body) bodies;
     ARRAY(Collider) colliders;
     ARRAY(Joint) joints;
+    ARRAY(JointDetail) joint_details; // by joint
     FreeList free_bodies, free_colliders, free_joints;
     FreeList dying_colliders; // destroyed, but perhaps still named by a pair
     uint32_t body_count, collider_count, joint_count;
-    bool has_reported; // some collider has asked for events
-    bool has_fast;     // some body has been marked fast
-    Tree tree;         // of static colliders
+    bool has_reported;       // some collider has asked for events
+    bool has_fast;           // some body has been marked fast
+    bool has_watched_joints; // some joint has had a motor or a strength
+    Tree tree;               // of static colliders
 } Catalog;
 
 typedef struct {
@@ -81,9 +84,10 @@ typedef struct {
     uint64_t stamp;
     Settings settings;
     uint64_t steps;
-    uint64_t epoch;    // steps begun
-    uint64_t topology; // moves when the graph of bodies and constraints does
-    double time_owed;  // s that cairn_world_advance has yet to step
+    uint64_t epoch;          // steps begun
+    uint64_t topology;       // moves when the graph of bodies and constraints does
+    uint64_t joint_topology; // and this when the movers or their joints do
+    double time_owed;        // s that cairn_world_advance has yet to step
     float interpolation;
     bool has_forces, has_stale_bounds;
     ARRAY(Mover) movers;
@@ -101,7 +105,8 @@ typedef struct {
     ARRAY(ActiveJoint) joints;
     IndexArray disturbed; // bodies; it has room for them all
     ARRAY(cairn_contact_event) events;
-    uint32_t events_published; // the rest belong to a step that has not finished
+    ARRAY(cairn_joint_break) breaks;
+    uint32_t events_published, breaks_published; // the rest belong to a step that has not finished
 } Awake;
 
 typedef struct {
@@ -191,10 +196,10 @@ static inline Pose collider_pose(const Collider *collider, const Pose *body_pose
 
 // ---- Joints
 
-static inline int side_in_joint(const Joint *joint, uint32_t body) { return joint->bodies[1] == body; }
+static inline void note_joints_changed(Awake *awake) { awake->topology++, awake->joint_topology++; }
 
-static inline uint32_t other_body(const Joint *joint, uint32_t body) {
-    return joint->bodies[joint->bodies[0] == body];
+static inline int side_in_joint(const Joint *joint, uint32_t body) {
+    return joint->bodies[CARRIER] == body ? CARRIER : joint->bodies[1] == body;
 }
 
 static inline uint32_t next_joint(const State *state, uint32_t joint, uint32_t body) {
@@ -206,11 +211,33 @@ static inline uint32_t next_joint(const State *state, uint32_t joint, uint32_t b
     for (uint32_t index = (state)->catalog.bodies.items[body].first_joint; (index) != NONE;                  \
          (index) = next_joint(state, index, body))
 
-// Where one of a joint's frames is in the world.
-static inline Pose joint_frame(const State *state, const Joint *joint, int side) {
-    const Pose world = {joint->world_origin, quat_identity()};
-    return pose_compose(joint->bodies[side] == NONE ? &world : pose_of(state, joint->bodies[side]),
-                        &joint->frames[side]);
+// The place of each among the active joints.
+#define FOR_ACTIVE_JOINTS(place, state, body)                                                                \
+    FOR_JOINTS(joint_index, state, body)                                                                     \
+    for (uint32_t place = (state)->sleeping.joint_places.items[joint_index].active; (place) != NONE;         \
+         (place) = NONE)
+
+// The rows that come after a custom joint, or after one of its rows.
+#define FOR_ROWS(index, state, joint)                                                                        \
+    for (uint32_t index = (state)->catalog.joint_details.items[joint].next_row; (index) != NONE;             \
+         (index) = (state)->catalog.joint_details.items[index].next_row)
+
+static inline JointLoad *load_of(const State *state, uint32_t joint) {
+    JointPlace *place = &state->sleeping.joint_places.items[joint];
+    return place->active == NONE ? &place->load : &state->awake.joints.items[place->active].load;
+}
+
+// The mover of one of its dynamic bodies.
+static inline uint32_t joint_mover(const State *state, const ActiveJoint *joint) {
+    int side = 0;
+    while (side < CARRIER && !is_dynamic(place_of(state, joint->bodies[side]))) side++;
+    return place_of(state, joint->bodies[side]) & PLACE_INDEX;
+}
+
+// Where a frame on a body, or on the world, is.
+static inline Pose frame_in_world(const State *state, uint32_t body, const Pose *frame) {
+    if (body == NONE) return *frame;
+    return pose_compose(pose_of(state, body), &(Transform){precise_round(frame->position), frame->rotation});
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "core/platform.h"
 #include "dynamics/bounds.h"
 #include "dynamics/events.h"
+#include "dynamics/joints/watch.h"
 #include "dynamics/sweep.h"
 #include "dynamics/world.h"
 
@@ -72,20 +73,23 @@ bool cn_step(cairn_world *world) {
     state->awake.epoch++;
     if (!start_modules(&world->modules) || !collide(world, tools, &watch, &counts) ||
         !timed(&watch, CAIRN_STAGE_ISLANDS,
-               cn_build_islands(state, &world->islands, &world->modules, tools) &&
-                   cn_plan_solver(&state->awake, &world->islands, &world->solver, tools)) ||
+               cn_choose_groups(state, &world->groups, tools.memory) &&
+                   cn_build_islands(state, &world->islands, &world->modules, tools) &&
+                   cn_plan_solver(state, &world->islands, &world->groups, &world->solver, tools)) ||
         !timed(&watch, CAIRN_STAGE_SLEEP,
                cn_prepare_sleep(state, &world->islands, &world->sleep, tools.memory) &&
-                   cn_reserve_events(state, tools.memory)))
+                   cn_reserve_events(state, tools.memory) && cn_reserve_breaks(state, tools.memory)))
         return false;
 
-    cn_solve(state, &world->islands, &world->modules, &world->solver, tools.tasks);
+    cn_solve(state, &world->modules, &world->solver, tools.tasks);
+    cn_note_strains(&state->awake, &world->groups);
     timed(&watch, CAIRN_STAGE_SOLVE, true);
     cn_sweep_bodies(state, tools.tasks);
     timed(&watch, CAIRN_STAGE_SWEEP, true);
     cn_move_bounds(state, tools.tasks);
     timed(&watch, CAIRN_STAGE_BOUNDS, true);
     cn_report_contacts(state);
+    cn_watch_joints(state);
     timed(&watch, CAIRN_STAGE_EVENTS, true);
     cn_put_islands_to_sleep(state, &world->islands, &world->sleep);
     timed(&watch, CAIRN_STAGE_SLEEP, true);

@@ -25,8 +25,29 @@ void cn_flag_islands_in(State *state, Bounds bounds) {
 
 void cn_flag_joined_islands(State *state, uint32_t body) {
     FOR_JOINTS(joint, state, body) {
-        flag_if_dynamic(state, other_body(&state->catalog.joints.items[joint], body));
+        const uint32_t *bodies = state->catalog.joints.items[joint].bodies;
+        for (int side = 0; side < JOINT_SIDES; side++)
+            if (bodies[side] != body) flag_if_dynamic(state, bodies[side]);
     }
+}
+
+Mover *cn_edit_mover(State *state, uint32_t body) {
+    Mover *mover = mover_of(state, body);
+    cn_flag_island(state, body);
+    mover->rest_time = 0;
+    mover->leeway = -1;
+    state->awake.has_stale_bounds = true;
+    state->awake.stamp++;
+    return mover;
+}
+
+void cn_disturb_body(State *state, uint32_t body) {
+    state->catalog.stamp++, state->sleeping.stamp++, state->awake.stamp++;
+    if (body == NONE) return;
+    Place *place = &state->sleeping.places.items[body];
+    if (!(*place & PLACE_DISTURBED)) *array_push(&state->awake.disturbed) = body;
+    *place |= PLACE_DISTURBED;
+    if (!(*place & PLACE_STATIC)) cn_edit_mover(state, body);
 }
 
 // ---- Waking
@@ -56,7 +77,7 @@ static bool reserve_room(State *state, Memory *memory) {
     Awake *awake = &state->awake;
     return cn_reserve_movers(memory, awake, movers) && cn_reserve_proxies(memory, awake, colliders) &&
            cn_reserve_pairs(memory, awake, contacts) && cn_reserve_manifolds(memory, awake, contacts) &&
-           array_reserve(memory, &awake->joints, state->catalog.joint_count);
+           array_reserve(memory, &awake->joints, state->catalog.joints.count);
 }
 
 static void wake_mover(State *state, const Mover *mover) {

@@ -16,6 +16,7 @@ struct cairn_world {
     Tasks *tasks;
     PairScratch pairs;
     ContactScratch contacts;
+    Groups groups;
     Islands islands;
     Solver solver;
     SleepScratch sleep;

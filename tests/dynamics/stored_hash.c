@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define STORED_HASH UINT64_C(0xf5e8a0de0a004c88)
+#define STORED_HASH UINT64_C(0x50b123af066d7a1c)
 
 int main(void) {
     static const uint32_t lanes[] = {0, 1, 4};

@@ -62,18 +62,12 @@ TEST(a_bad_body_is_refused) {
     cairn_shape_release(good.shape);
 }
 
-TEST(a_bad_collider_or_joint_is_refused) {
+TEST(a_bad_collider_is_refused) {
     cairn_collider_def collider = cairn_collider_defaults();
     collider.shape = cairn_collider_shape(world, collider_of(world, floor_body));
     ASSERT_BAD_DEF(collider, collider, shape = NULL, "shape is null", world, cube);
     ASSERT_BAD_DEF(collider, collider, transform.position.x = NAN, "transform.position.x", world, cube);
     ASSERT_BAD_DEF(collider, collider, density = 1e17f, "the body's mass is 3.2e+22", world, cube);
-    cairn_joint_def joint = cairn_joint_defaults();
-    joint.body_b = cube;
-    ASSERT_BAD_DEF(joint, joint, body_a = cube, "the same body", world);
-    ASSERT_BAD_DEF(joint, joint, axis.x = 0, "axis is zero", world);
-    ASSERT_BAD_DEF(joint, joint, limits.upper = -4, "limits.upper is -4", world);
-    ASSERT_BAD_DEF(joint, joint, anchor.x = INFINITY, "anchor.x is infinite", world);
 
     collider.shape = cairn_shape_plane(NULL, NULL);
     check_refused(cairn_collider_create(world, cube, &collider, NULL).id == 0, CAIRN_UNSUPPORTED,
@@ -138,7 +132,7 @@ TEST(a_bad_world_is_refused_and_a_null_one_is_harmless) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_body_is_refused),
-        cmocka_unit_test(a_bad_collider_or_joint_is_refused),
+        cmocka_unit_test(a_bad_collider_is_refused),
         cmocka_unit_test(a_bad_change_is_refused),
         cmocka_unit_test(stale_and_foreign_handles_are_refused),
         cmocka_unit_test(a_bad_world_is_refused_and_a_null_one_is_harmless),

@@ -1,5 +1,5 @@
 // Worlds at the edges of what the API accepts need not be true, but must stay finite.
-#include "support/worlds.h"
+#include "support/random_joints.h"
 
 static float power_of_ten(Random *random, float low, float high) {
     return powf(10, random_float(random, low, high));
@@ -32,10 +32,10 @@ TEST(extreme_worlds_stay_finite) {
         cairn_body bodies[BODIES];
         for (int i = 0; i < BODIES; i++) {
             bodies[i] = add_extreme_body(world, &random, (float)(seed % 3));
-            cairn_joint_def joint = cairn_joint_defaults();
-            joint.kind = i % 3, joint.body_b = bodies[i], joint.limits = (cairn_joint_limits){0.5f, 0.5f, 0};
-            if (i) joint.body_a = bodies[random_below(&random, (uint32_t)i)];
-            if (seed % 2) add_joint(world, joint);
+            const cairn_body ends[3] = {i ? bodies[random_below(&random, (uint32_t)i)] : WORLD, bodies[i],
+                                        WORLD};
+            if (seed % 2)
+                add_random_joint(world, &random, ends, point(0, 0, 0), power_of_ten(&random, -6, 14));
         }
         run_steps(world, 30);
         for (int i = 0; i < BODIES; i++) {

@@ -2,12 +2,13 @@
 #include "dynamics/graph.h"
 #include "dynamics/world.h"
 #include "support/busy_scene.h"
-#include "support/worlds.h"
+#include "support/random_joints.h"
 
 // ---- Invariants
 
-static void check_colour(const State *state, const uint32_t bodies[2], uint8_t colour, uint32_t *used) {
-    for (int side = 0; side < 2; side++) {
+static void check_colour(const State *state, const uint32_t *bodies, int sides, uint8_t colour,
+                         uint32_t *used) {
+    for (int side = 0; side < sides; side++) {
         const Place place = place_of(state, bodies[side]);
         if (!is_dynamic(place)) continue;
         assert_true(is_awake(place));
@@ -28,12 +29,12 @@ static void check_graph(const State *state) {
             assert_true(in_use(state->catalog.colliders.items[pair->colliders[side]].slot));
         for (uint32_t link = pair->manifold; link != NONE; link = awake->links.items[link].next, chained++) {
             assert_int_equal(awake->links.items[link].pair, i);
-            check_colour(state, pair->bodies, awake->links.items[link].colour, used[CONTACT_COLOURS]);
+            check_colour(state, pair->bodies, 2, awake->links.items[link].colour, used[CONTACT_COLOURS]);
         }
     }
     assert_int_equal(chained, awake->manifolds.count);
     for (uint32_t i = 0; i < awake->joints.count; i++)
-        check_colour(state, awake->joints.items[i].bodies, awake->joints.items[i].colour,
+        check_colour(state, awake->joints.items[i].bodies, JOINT_SIDES, awake->joints.items[i].colour,
                      used[JOINT_COLOURS]);
     for (uint32_t i = 0; i < awake->movers.count; i++) {
         const Mover *mover = &awake->movers.items[i];
@@ -88,27 +89,48 @@ static void swap_shape(cairn_world *world, Random *random, cairn_collider collid
     cairn_shape_release(shape);
 }
 
-static void add_something(cairn_world *world, Random *random, cairn_body body, cairn_point near) {
+static void add_something(cairn_world *world, Random *random, cairn_body body, cairn_body other,
+                          cairn_point near) {
     const uint32_t what = random_below(random, 8);
     cairn_body_def def = body_def(movable_shape(random), near);
     cairn_collider_def collider = cairn_collider_defaults();
-    cairn_joint_def joint = cairn_joint_defaults();
+    cairn_body ends[3] = {body, WORLD, WORLD};
     def.kind = what < 3 ? (int)what : CAIRN_BODY_DYNAMIC, def.report_contacts = true;
     collider.sensor = def.sensor = random_below(random, 8) == 0;
     collider.shape = def.shape, collider.transform.position = random_vector(random, -0.5f, 0.5f);
-    joint.kind = (int)random_below(random, 3), joint.body_a = body, joint.anchor = near;
     if (what == 3)
         assert_true(cairn_collider_create(world, body, &collider, NULL).id);
     else
-        joint.body_b = cairn_body_create(world, &def, NULL);
-    if (what > 5) add_joint(world, joint);
+        ends[1] = cairn_body_create(world, &def, NULL);
+    if (other.id != body.id) ends[2] = other;
+    if (what > 4) add_random_joint(world, random, ends, near, 3000);
     cairn_shape_release(def.shape);
+}
+
+static void change_joint(cairn_world *world, Random *random, cairn_joint joint, const cairn_body bodies[3],
+                         cairn_point near) {
+    const cairn_axis axis = (int)random_below(random, CAIRN_AXIS_COUNT);
+    switch (random_below(random, 8)) {
+    case 0: cairn_joint_set_enabled(world, joint, !cairn_joint_is_enabled(world, joint)); break;
+    case 1:
+        cairn_joint_set_strength(world, joint, (cairn_joint_strength){random_float(random, 0, 5000), 5000});
+        break;
+    case 2: cairn_joint_set_collide(world, joint, axis % 2); break;
+    case 3: cairn_joint_set_ratio(world, joint, random_float(random, -2, 2)); break;
+    case 4: cairn_joint_set_target(world, joint, pose_at(near)); break;
+    case 5: set_random_rows(world, random, joint, bodies, 3000); break;
+    default:
+        cairn_joint_set_axis(world, joint, axis,
+                             random_axis(random, cairn_joint_kind_of(world, joint), 3000));
+    }
 }
 
 // Some are refused, as a force on a static body is.
 static void make_random_call(cairn_world *world, Random *random) {
     static cairn_body bodies[1024];
-    const cairn_body body = bodies[1 + random_below(random, cairn_world_bodies(world, bodies, 1024) - 1)];
+    const uint32_t count = cairn_world_bodies(world, bodies, 1024);
+    const cairn_body body = bodies[1 + random_below(random, count - 1)],
+                     other = bodies[random_below(random, count)];
     const cairn_vec3 v = random_vector(random, -1, 1);
     const cairn_point at = position_of(world, body),
                       near = point(at.x + v.x, fmax(at.y + v.y, 0.5), at.z + v.z);
@@ -116,7 +138,7 @@ static void make_random_call(cairn_world *world, Random *random) {
     cairn_joint joint = {0};
     cairn_body_colliders(world, body, &collider, 1);
     cairn_body_joints(world, body, &joint, 1);
-    switch (random_below(random, 17)) {
+    switch (random_below(random, 21)) {
     case 0: cairn_body_destroy(world, body); break;
     case 1: cairn_collider_destroy(world, collider); break;
     case 2: cairn_joint_destroy(world, joint); break;
@@ -134,7 +156,11 @@ static void make_random_call(cairn_world *world, Random *random) {
     case 11: swap_shape(world, random, collider); break;
     case 12: cairn_body_set_angular_velocity(world, body, vector(40 * v.x, 0, 40 * v.z)); break;
     case 13: cairn_world_update_contacts(world); break;
-    default: add_something(world, random, body, near);
+    case 14:
+    case 15:
+    case 16:
+    case 17: change_joint(world, random, joint, (cairn_body[]){body, other, WORLD}, near); break;
+    default: add_something(world, random, body, other, near);
     }
 }
 
@@ -154,14 +180,6 @@ static void pair_up(OpenContacts *contacts, cairn_contact_events events) {
         contacts->open[i] =
             i < contacts->count ? contacts->open[--contacts->count] : (contacts->count++, *event);
     }
-}
-
-// Random calls make joints that contradict each other, which can fling a body. The same bits are not promised
-// once a solve overflows, which may follow from such a speed.
-static bool has_been_flung(const State *state) {
-    for (uint32_t i = 0; i < state->awake.movers.count; i++)
-        if (vec_length(state->awake.movers.items[i].velocity) > 1e8f) return true;
-    return false;
 }
 
 static void run_random_calls(uint64_t seed) {
@@ -187,7 +205,6 @@ static void run_random_calls(uint64_t seed) {
         check_graph(&worlds[0]->state);
         pair_up(&contacts, cairn_world_contact_events(worlds[0]));
         assert_int_equal(cairn_world_hash(worlds[0]), cairn_world_hash(worlds[1]));
-        if (has_been_flung(&worlds[0]->state)) break;
     }
     assert_at_least(stamps_kept, 100);
     for (uint32_t count = cairn_world_bodies(worlds[0], bodies, 1024); count--;)

@@ -1,3 +1,3 @@
-foreach(name bodies_and_contacts changes fast_bodies loads matrix mesh_floors round_shapes seams shapes_and_meshes)
+foreach(name bodies_and_contacts changes fast_bodies joints loads machines matrix mesh_floors round_shapes seams shapes_and_meshes)
   cairn_add_test(${name} LINK cairn::cairn)
 endforeach()

@@ -73,8 +73,8 @@ TEST(locked_axes) {
 
 static cairn_body add_stack_and_pendulum(cairn_world *world) {
     for (int i = 0; i < 5; i++) add_cube(world, 1, point(0.02 * i, 0.5 + i, 0));
-    cairn_joint_def hinge = cairn_joint_defaults();
-    hinge.kind = CAIRN_JOINT_HINGE, hinge.anchor = point(10, 3, 0), hinge.axis = vector(0, 0, 1);
+    cairn_joint_def hinge = cairn_joint_defaults(CAIRN_JOINT_HINGE);
+    hinge.anchor = point(10, 3, 0), hinge.axis = vector(0, 0, 1);
     hinge.body_b = add_ball(world, 0.2, point(11, 3, 0));
     add_joint(world, hinge);
     return hinge.body_b;

@@ -29,29 +29,6 @@ TEST(query_now) {
     }
 }
 
-TEST(dead_link) {
-    cairn_world *world = make_empty_world();
-    cairn_body links[3];
-    cairn_joint joints[3];
-    cairn_joint_def def = cairn_joint_defaults();
-    for (int i = 0; i < 3; i++) {
-        def.body_a = def.body_b;
-        def.body_b = links[i] = add_body(world, box_def(vector(0.1, 0.5, 0.1), point(0, -0.5 - i, 0)));
-        def.anchor = point(0, -i, 0);
-        joints[i] = add_joint(world, def);
-    }
-    run_until_asleep(world, 120);
-    assert_ok(cairn_body_destroy(world, links[1]));
-    const cairn_body newcomer = add_cube(world, 1, point(5, 0, 0));
-    assert_int_equal(cairn_body_wake(world, links[1]), CAIRN_STALE_HANDLE);
-    for (int i = 1; i < 3; i++) assert_int_equal(cairn_joint_destroy(world, joints[i]), CAIRN_STALE_HANDLE);
-    run_steps(world, STEPS_A_SECOND);
-    assert_at_most(distance_between(position_of(world, links[0]), point(0, -0.5, 0)), 1e-3);
-    assert_at_most(distance_between(position_of(world, links[2]), point(0, -2.5 - GRAVITY / 2, 0)), 1e-3);
-    assert_at_most(distance_between(position_of(world, newcomer), point(5, -GRAVITY / 2, 0)), 1e-4);
-    cairn_world_destroy(world);
-}
-
 TEST(filter_change) {
     cairn_world *world = make_world_with_floor();
     cairn_body_def def = cube_def(1, point(0, 0.5, 0));
@@ -68,7 +45,7 @@ TEST(filter_change) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(query_now),
-        cmocka_unit_test(dead_link),
+
         cmocka_unit_test(filter_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,19 +70,71 @@ static void add_terrain(Builder *builder) {
     }
 }
 
+static cairn_joint add_joint(Builder *builder, const cairn_joint_def *def) {
+    cairn_joint joint;
+    do joint = cairn_joint_create(builder->world, def, NULL);
+    while (again(builder, joint.id));
+    return joint;
+}
+
 static void add_chain(Builder *builder, double z, float last_density) {
-    cairn_joint_def joint = cairn_joint_defaults();
-    joint.limits = (cairn_joint_limits){-0.4f, 0.7f, 0.6f};
-    joint.axis = (cairn_vec3){1, 0.25f, 0.5f};
+    cairn_body last = {0};
     for (int i = 0; i < 7; i++) {
         cairn_body_def link = def_at(builder->shapes[1 + i % 2], 20.5 + i, 3, z);
         if (i == 6) link.density = last_density;
-        joint.kind = i % 3;
-        joint.anchor = (cairn_point){20 + i, 3, z};
-        joint.body_a = joint.body_b;
-        joint.body_b = add(builder, link);
-        while (again(builder, cairn_joint_create(builder->world, &joint, NULL).id)) continue;
+        cairn_joint_def joint = cairn_joint_defaults(i % 3);
+        for (cairn_axis axis = CAIRN_AXIS_TWIST;
+             i % 3 && axis <= (i % 3 == 1 ? CAIRN_AXIS_TWIST : CAIRN_AXIS_SWING_Z); axis++)
+            joint.axes[axis].lower = -0.4f, joint.axes[axis].upper = 0.7f;
+        joint.anchor = (cairn_point){20 + i, 3, z}, joint.axis = (cairn_vec3){1, 0.25f, 0.5f};
+        joint.body_a = last, joint.body_b = last = add(builder, link);
+        if (i == 3 && last_density == 1000) joint.strength.force = 5000;
+        add_joint(builder, &joint);
     }
+}
+
+static void add_tyre(Builder *builder, cairn_joint joint, cairn_body body, cairn_body ground) {
+    cairn_joint_row rows[2] = {cairn_joint_row_defaults(), cairn_joint_row_defaults()};
+    rows[0].b = (cairn_row_term){body, {0, 1, 0}, {0.1f, 0, 0}}, rows[0].min_force = 0, rows[0].error = 0.2f;
+    rows[1].b = (cairn_row_term){body, {1, 0, 0}, {0, 0, 0.3f}}, rows[1].speed = 0.5f;
+    rows[1].c = (cairn_row_term){ground, {-1, 0, 0}, {0, 0, 0}}, rows[1].bound_row = 0,
+    rows[1].bound_share = 0.5f;
+    while (again(builder, cairn_joint_set_rows(builder->world, joint, rows, 2) == CAIRN_OK)) continue;
+}
+
+// A joint of every kind. In the first row they are plain, in the second driven, and in the third each is on
+// the last body of the second row.
+static void add_machines(Builder *builder) {
+    static const cairn_axis driven[] = {4, 3, 5, 0, -1, 0, 4, 1, 2, 3, 0, 0, 0, -1, -1};
+    cairn_path_def track = cairn_path_defaults();
+    track.points = (const cairn_vec3[]){{0, 0, 0}, {1, -0.5f, 0.5f}, {0, -1, 1}, {-1, -0.5f, 0.5f}},
+    track.count = 4, track.closed = true;
+    cairn_path *path = cairn_path_create(&track, NULL);
+    for (cairn_joint_kind kind = 0; kind <= CAIRN_JOINT_CUSTOM; kind++) {
+        cairn_body bodies[3];
+        for (int row = 0; row < 3; row++) {
+            const cairn_point at = {-30 + 4 * kind, 1.5, 50 + 1.5 * row};
+            cairn_joint_def def = cairn_joint_defaults(kind);
+            def.body_b = bodies[row] =
+                add(builder, def_at(builder->shapes[1 + row % 2], at.x + 0.25, at.y, at.z));
+            def.anchor = def.pulley_a = at, def.axis = (cairn_vec3){1, 0.25f, 0.5f};
+            def.anchor_b = (cairn_point){at.x + 0.5, at.y, at.z},
+            def.pulley_b = (cairn_point){at.x + 1, 3, at.z};
+            if (row == 2) def.body_a = bodies[1];
+            if (row == 2 && kind >= CAIRN_JOINT_GEAR && kind <= CAIRN_JOINT_PULLEY)
+                def.carrier = bodies[0], def.ratio = 1.5f;
+            if (kind == CAIRN_JOINT_PATH)
+                def.path = path, def.use_frames = true,
+                def.frames.a.position = row < 2 ? at : (cairn_point){0, 0, 1};
+            if (row && driven[kind] >= 0)
+                def.axes[driven[kind]] = (cairn_joint_axis){
+                    -0.5f, 4, {.frequency = 0.5f},
+                    0.25f, 3, {row, 1, 0.5, 400, .spring.damping = (float)(kind % 2 * 100)}};
+            const cairn_joint joint = add_joint(builder, &def);
+            if (kind == CAIRN_JOINT_CUSTOM) add_tyre(builder, joint, def.body_b, def.body_a);
+        }
+    }
+    cairn_path_release(path);
 }
 
 static void add_deck(Builder *builder) {
@@ -165,6 +217,7 @@ uint32_t build_busy_scene(cairn_world *world, int crates) {
         add(&builder,
             def_at(builder.shapes[1], 0.61 * column + 0.2 * layer, 0.25 + 0.5 * layer, 0.71 * (i % 8) - 2.5));
     }
+    add_machines(&builder);
     for (int i = 0; i < 4; i++) cairn_shape_release(builder.shapes[i]);
     return builder.retries;
 }

@@ -21,11 +21,6 @@ static Vec3 round_circle(Vec3 u, Vec3 v, uint32_t twelfths) {
     return vec_madd(vec_scale(u, cosines[twelfths]), v, cosines[(twelfths + 9) % 12]);
 }
 
-static Vec3 unit_or(Vec3 v, Vec3 fallback) {
-    const float size = vec_greatest(vec_abs(v));
-    return size > 1e-30f ? vec_unit(vec_scale(v, 1 / size)) : fallback;
-}
-
 // ---- Directions as numbers: the sign of y, then x and z on the octahedron |x| + |y| + |z| = 1
 
 static uint32_t number_direction(Vec3 direction, uint32_t bits) {
@@ -53,7 +48,7 @@ static Vec3 numbered_direction(uint32_t number, uint32_t bits) {
 
 #define RIM_STEPS 16777216.0f
 
-static Vec3 outward_of(Vec3 direction) { return unit_or(vec(direction.x, 0, direction.z), vec(1, 0, 0)); }
+static Vec3 outward_of(Vec3 direction) { return vec_unit_or(vec(direction.x, 0, direction.z), vec(1, 0, 0)); }
 
 static Vec3 rim_point(const Cylinder *cylinder, uint32_t end, Vec3 outward) {
     const float radius = cylinder->radii[end];
@@ -188,7 +183,7 @@ Vec3 cn_curved_point(const cairn_shape *shape, Vec3 direction) {
         const Vec3 outward = outward_of(direction);
         return rim_point(&shape->cylinder, farther_end(&shape->cylinder, direction, outward), outward);
     }
-    const Vec3 unit = unit_or(direction, vec(0, 1, 0));
+    const Vec3 unit = vec_unit_or(direction, vec(0, 1, 0));
     if (shape->core == CORE_CUSTOM) return custom_point(shape, unit);
     return sphere_point(&shape->spheres.items[farthest_sphere(&shape->spheres, unit)], unit);
 }
@@ -197,7 +192,7 @@ uint32_t cn_curved_support(const cairn_shape *shape, Vec3 direction) {
     if (shape->core == CORE_CYLINDER) return cylinder_support(&shape->cylinder, direction);
     if (shape->core == CORE_CUSTOM) return number_direction(direction, 32);
     return number_direction(direction, 32 - SPHERE_BITS) << SPHERE_BITS |
-           farthest_sphere(&shape->spheres, unit_or(direction, vec(0, 1, 0)));
+           farthest_sphere(&shape->spheres, vec_unit_or(direction, vec(0, 1, 0)));
 }
 
 Vec3 cn_curved_vertex(const cairn_shape *shape, uint32_t vertex) {

@@ -2,6 +2,7 @@
 #include "dynamics/api/calls.h"
 
 #include "dynamics/graph.h"
+#include "dynamics/joints/links.h"
 #include "dynamics/mass.h"
 
 cairn_body_def cairn_body_defaults(void) {
@@ -127,7 +128,7 @@ void cn_refit_body(State *state, uint32_t body, const cairn_mass *mass) {
     if (mass) {
         state->catalog.bodies.items[body].mass = *mass;
         cn_set_mover_mass(mover, mass);
-        state->awake.topology++; // the repeats of joints follow masses
+        note_joints_changed(&state->awake); // how they are solved follows the masses
     }
     cn_measure_mover(state, mover);
 }
@@ -140,7 +141,7 @@ cairn_status cairn_body_destroy(cairn_world *world, cairn_body body) {
     State *state = &world->state;
     Body *record = &state->catalog.bodies.items[index];
     cn_disturb_body(state, index);
-    while (record->first_joint != NONE) cn_drop_joint(state, record->first_joint);
+    cn_drop_joints_of(state, index);
     while (record->first_collider != NONE) {
         const uint32_t collider = record->first_collider;
         record->first_collider = state->catalog.colliders.items[collider].next;
@@ -189,9 +190,12 @@ uint32_t cairn_body_joints(const cairn_world *world, cairn_body body, cairn_join
     const uint32_t index = find_body(world, body);
     uint32_t count = 0;
     if (index == NONE) return 0;
-    FOR_JOINTS(joint, &world->state, index) { count++; }
+    FOR_JOINTS(joint, &world->state, index) {
+        count += has_handle(&world->state.catalog.joints.items[joint]);
+    }
     uint32_t at = count;
     FOR_JOINTS(joint, &world->state, index) {
+        if (!has_handle(&world->state.catalog.joints.items[joint])) continue;
         if (--at < capacity && joints) joints[at] = joint_handle(&world->state, joint);
     }
     return count;

@@ -218,6 +218,7 @@ cairn_status cairn_body_set_locked_axes(cairn_world *world, cairn_body body, uin
     if (index == NONE || !cn_check_locks(&world->last_error, axes)) return refusal(world);
     Mover *mover = cn_edit_mover(&world->state, index);
     mover->locks = axes;
+    note_joints_changed(&world->state.awake);
     mover->velocity = vec_mul(mover->velocity, free_axes(locks_in_force(mover)));
     mover->spin = vec_mul(mover->spin, free_spin_axes(locks_in_force(mover)));
     return CAIRN_OK;

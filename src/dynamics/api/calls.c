@@ -7,7 +7,9 @@
 static const Slot *slot_at(const Catalog *catalog, HandleKind kind, uint32_t index) {
     if (kind == BODY_HANDLE) return index < catalog->bodies.count ? &catalog->bodies.items[index].slot : NULL;
     if (kind == JOINT_HANDLE)
-        return index < catalog->joints.count ? &catalog->joints.items[index].slot : NULL;
+        return index < catalog->joints.count && has_handle(&catalog->joints.items[index])
+                   ? &catalog->joints.items[index].slot
+                   : NULL;
     return index < catalog->colliders.count ? &catalog->colliders.items[index].slot : NULL;
 }
 
@@ -68,25 +70,6 @@ bool cn_check_room(cairn_error *error, const char *objects, uint32_t count, cons
 }
 
 // ---- Changes
-
-Mover *cn_edit_mover(State *state, uint32_t body) {
-    Mover *mover = mover_of(state, body);
-    cn_flag_island(state, body);
-    mover->rest_time = 0;
-    mover->leeway = -1;
-    state->awake.has_stale_bounds = true;
-    state->awake.stamp++;
-    return mover;
-}
-
-void cn_disturb_body(State *state, uint32_t body) {
-    state->catalog.stamp++, state->sleeping.stamp++, state->awake.stamp++;
-    if (body == NONE) return;
-    Place *place = &state->sleeping.places.items[body];
-    if (!(*place & PLACE_DISTURBED)) *array_push(&state->awake.disturbed) = body;
-    *place |= PLACE_DISTURBED;
-    if (!(*place & PLACE_STATIC)) cn_edit_mover(state, body);
-}
 
 // An awake neighbour looks for its pairs again, and must rest anew before it sleeps.
 static bool disturb_proxy(void *context, uint32_t proxy) {

@@ -34,11 +34,7 @@ void cn_tell(const cairn_world *world, bool succeeded, cairn_error *error);
 // Whether one more object fits in an array of `count` records, with these unused.
 bool cn_check_room(cairn_error *error, const char *objects, uint32_t count, const FreeList *unused);
 
-// The mover of a body that is not static, woken and marked as changed.
-Mover *cn_edit_mover(State *state, uint32_t body);
-
-// Wakes a body and all around it, before or after a change to its place, its colliders or its joints.
-void cn_disturb_body(State *state, uint32_t body);
+// Wakes a collider's body and all around it, before or after a change to its place or its shape.
 void cn_disturb_collider(State *state, uint32_t collider);
 
 // Wakes what is in a box. With `reports`, kinematic bodies too, since they may have a contact to report.
@@ -51,7 +47,6 @@ bool cn_reserve_collider(cairn_world *world, Place place);
 uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record);
 void cn_refit_collider(State *state, uint32_t index); // after its shape or its body has moved
 void cn_drop_collider(State *state, uint32_t index);  // once it is off its body's list
-void cn_drop_joint(State *state, uint32_t index);
 
 // Sets a body's mass, which is null unless it is dynamic, and measures it afresh.
 void cn_refit_body(State *state, uint32_t body, const cairn_mass *mass);

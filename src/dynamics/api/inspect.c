@@ -11,7 +11,7 @@ static uint32_t list_handles(const cairn_world *world, HandleKind kind, const Ra
     uint32_t count = 0;
     for (uint32_t index = 0; index < records->count; index++) {
         const Slot *slot = (const Slot *)((const char *)records->items + index * size);
-        if (!in_use(*slot)) continue;
+        if (!in_use(*slot) || (kind == JOINT_HANDLE && !has_handle((const Joint *)slot))) continue;
         const uint64_t id = make_handle(&world->state, kind, index, slot->generation);
         if (handles && count < capacity) memcpy((char *)handles + count * sizeof id, &id, sizeof id);
         count++;

@@ -1,122 +1,78 @@
-#include "core/lane_maths.h"
-#include "core/precise.h"
-#include "dynamics/api/calls.h"
-#include "dynamics/graph.h"
+// Creating, reading and changing joints.
+#include "dynamics/api/joint_defs.h"
+#include "dynamics/joints/path.h"
+#include "dynamics/joints/read.h"
 
-cairn_joint_def cairn_joint_defaults(void) {
-    return (cairn_joint_def){.cookie = DEF_COOKIE, .axis = {1, 0, 0}, .limits = {-PI, PI, PI}};
+#include <string.h>
+
+static Joint *joint_at(const cairn_world *world, uint32_t index) {
+    return &world->state.catalog.joints.items[index];
+}
+static JointDetail *detail_at(const cairn_world *world, uint32_t index) {
+    return &world->state.catalog.joint_details.items[index];
 }
 
-static uint32_t find_joint(const cairn_world *world, cairn_joint joint) {
-    return cn_find(world, JOINT_HANDLE, joint.id, "joint");
+// ---- Where counting starts
+
+// A gear or a rack takes the place where it stands as zero.
+static void mesh(cairn_world *world, uint32_t index) {
+    const Joint *joint = joint_at(world, index);
+    JointDetail *detail = detail_at(world, index);
+    for (int i = 0; i < 2; i++)
+        detail->carrier_frames[i] =
+            cn_frame_on(&world->state, joint->bodies[CARRIER],
+                        frame_in_world(&world->state, joint->bodies[i], &joint->frames[i]));
+    detail->phase = 0;
+    *load_of(&world->state, index) = fresh_load();
 }
 
-static bool check_limits(cairn_error *error, cairn_joint_limits limits) {
-    return cn_check_range(error, "limits.lower", (double)limits.lower, (double)-PI, (double)PI) &&
-           cn_check_range(error, "limits.upper", (double)limits.upper, (double)limits.lower, (double)PI) &&
-           cn_check_range(error, "limits.cone", (double)limits.cone, 0, (double)PI);
+static void find_place_on_path(cairn_world *world, uint32_t index) {
+    const Joint *joint = joint_at(world, index);
+    const Pose base = frame_in_world(&world->state, joint->bodies[0], &joint->frames[0]);
+    const Point anchor = frame_in_world(&world->state, joint->bodies[1], &joint->frames[1]).position;
+    load_of(&world->state, index)->angles[1] =
+        cn_path_nearest(detail_at(world, index)->path, pose_unapply(&base, anchor));
+}
+
+// Frames that are given apart tell an angle only up to whole turns. It starts as the one that its limits
+// allow.
+static void choose_turns(cairn_world *world, uint32_t index) {
+    const JointDetail *detail = detail_at(world, index);
+    JointLoad *load = load_of(&world->state, index);
+    for (int i = 0; i < shape_of(joint_at(world, index)->traits.row_form).angles; i++) {
+        const cairn_joint_axis *axis = &detail->axes[i ? gimbal_axis(detail) : CAIRN_AXIS_TWIST];
+        const float margin = min_f((axis->upper - axis->lower) / 2, PI);
+        load->angles[i] = (double)clamp_f(0, axis->lower + margin, axis->upper - margin);
+    }
+    (void)cn_read_joint(&world->state, index, load->angles);
 }
 
 // ---- Creating and destroying
 
-static bool find_ends(cairn_world *world, const cairn_joint_def *def, uint32_t bodies[2]) {
-    const cairn_body handles[2] = {def->body_a, def->body_b};
-    for (int side = 0; side < 2; side++) {
-        bodies[side] = handles[side].id
-                           ? cn_find(world, BODY_HANDLE, handles[side].id, side ? "body_b" : "body_a")
-                           : NONE;
-        if (handles[side].id && bodies[side] == NONE) return false;
-    }
-    return bodies[0] != bodies[1] ||
-           cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT, "body_a and body_b are %s",
-                   bodies[0] == NONE ? "both null" : "the same body");
-}
-
-// The rotation that takes x to `axis` by the shortest way, or if that is nearly half a turn, by way of -x.
-static Quat frame_along(cairn_vec3 axis) {
-    const Point given = precise(vec_import(axis));
-    const Vec3 unit = precise_round(precise_scale(given, 1 / precise_length(given))),
-               start = vec(sign_f(unit.x), 0, 0);
-    const Quat turn = quat_unit(quat_of(vec_cross(start, unit), 1 + vec_dot(start, unit)));
-    return unit.x < 0 ? quat_mul(turn, (Quat){0, 1, 0, 0}) : turn;
-}
-
-static bool plan_joint(cairn_world *world, const cairn_joint_def *def, Joint *joint) {
-    cairn_error *error = &world->last_error;
-    if (!cn_check_not_null(error, "def", def) || !cn_check_cookie(error, "cairn_joint_defaults", def->cookie))
-        return false;
-    *joint = (Joint){.user = def->user,
-                     .kind = def->kind,
-                     .world_origin = def->anchor,
-                     .limits = def->limits,
-                     .collide = def->collide};
-    if (!cn_check_range(error, "kind", def->kind, 0, JOINT_KINDS - 1) ||
-        !find_ends(world, def, joint->bodies) || !cn_check_point(error, "anchor", def->anchor) ||
-        !check_limits(error, def->limits) ||
-        !cn_check_vector(error, "axis", def->axis, (double)-FLT_MAX, (double)FLT_MAX))
-        return false;
-    if (vec_is_zero(vec_import(def->axis))) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "axis is zero");
-    const Pose frame = {def->anchor, frame_along(def->axis)}, origin = {def->anchor, quat_identity()};
-    for (int side = 0; side < 2; side++)
-        joint->frames[side] = pose_within(
-            joint->bodies[side] == NONE ? &origin : pose_of(&world->state, joint->bodies[side]), &frame);
-    Catalog *catalog = &world->state.catalog;
-    if (!cn_check_room(error, "joints", catalog->joints.count, &catalog->free_joints)) return false;
-    return (slots_reserve(&world->memory, &catalog->joints, &catalog->free_joints, 1) &&
-            array_reserve(&world->memory, &world->state.sleeping.joint_places, catalog->joints.count + 1)) ||
-           cn_fail_memory(error, "creating a joint");
-}
-
-static uint32_t add_joint(State *state, Joint *joint) {
-    Catalog *catalog = &state->catalog;
-    const uint32_t index = slot_take(&catalog->joints, &catalog->free_joints);
-    joint->slot = catalog->joints.items[index].slot;
-    for (int side = 0; side < 2; side++) {
-        cn_disturb_body(state, joint->bodies[side]);
-        if (joint->bodies[side] == NONE) continue;
-        joint->next[side] = catalog->bodies.items[joint->bodies[side]].first_joint;
-        catalog->bodies.items[joint->bodies[side]].first_joint = index;
-    }
-    catalog->joints.items[index] = *joint;
-    catalog->joint_count++;
-    state->sleeping.joint_places.count = catalog->joints.count;
-    state->sleeping.joint_places.items[index] = (JointPlace){.active = NONE};
+static uint32_t add_joint(cairn_world *world, const cairn_joint_def *def) {
+    Joint joint;
+    JointDetail detail;
+    const Catalog *catalog = &world->state.catalog;
+    if (!cn_plan_joint(world, def, &joint, &detail) ||
+        !cn_check_room(&world->last_error, "joints", catalog->joints.count, &catalog->free_joints) ||
+        !(cn_reserve_joints(&world->memory, &world->state, 1) ||
+          cn_fail_memory(&world->last_error, "creating a joint")))
+        return NONE;
+    const uint32_t index = cn_add_joint(&world->state, &joint, &detail);
+    if (detail.path) find_place_on_path(world, index);
+    if (is_geared(joint.kind))
+        mesh(world, index);
+    else if (def->use_frames)
+        choose_turns(world, index);
     return index;
 }
 
 cairn_joint cairn_joint_create(cairn_world *world, const cairn_joint_def *def, cairn_error *error) {
     const FloatMode host = cn_float_mode_enter();
-    Joint record;
-    const bool ready = world && plan_joint(world, def, &record);
-    const cairn_joint joint =
-        ready ? joint_handle(&world->state, add_joint(&world->state, &record)) : (cairn_joint){0};
+    const uint32_t index = world ? add_joint(world, def) : NONE;
     cn_float_mode_leave(host);
-    cn_tell(world, ready, error);
-    return joint;
-}
-
-static void unlink_joint(State *state, uint32_t index, uint32_t body) {
-    cn_disturb_body(state, body);
-    if (body == NONE) return;
-    uint32_t *link = &state->catalog.bodies.items[body].first_joint;
-    while (*link != index) {
-        Joint *newer = &state->catalog.joints.items[*link];
-        link = &newer->next[side_in_joint(newer, body)];
-    }
-    *link = next_joint(state, index, body);
-    if (!is_awake(place_of(state, body))) return;
-    FOR_COLLIDERS(collider, state, body) { // the two may collide from now on
-        state->awake.moved.items[state->sleeping.proxies.items[collider]] = true;
-    }
-}
-
-void cn_drop_joint(State *state, uint32_t index) {
-    Joint *joint = &state->catalog.joints.items[index];
-    cn_deactivate_joint(state, index);
-    for (int side = 0; side < 2; side++) unlink_joint(state, index, joint->bodies[side]);
-    state->catalog.joint_count--;
-    joint->slot.generation++;
-    recycle_slot(&state->catalog.free_joints, &joint->slot, index);
+    cn_tell(world, index != NONE, error);
+    return index != NONE ? joint_handle(&world->state, index) : (cairn_joint){0};
 }
 
 cairn_status cairn_joint_destroy(cairn_world *world, cairn_joint joint) {
@@ -129,9 +85,16 @@ cairn_status cairn_joint_destroy(cairn_world *world, cairn_joint joint) {
 // ---- Reading
 
 static const Joint *read_joint(const cairn_world *world, cairn_joint joint) {
-    static const Joint none = {.bodies = {NONE, NONE}};
+    static const Joint none = {.bodies = {NONE, NONE, NONE},
+                               .frames = {{.rotation.w = 1}, {.rotation.w = 1}}};
     const uint32_t index = find_joint(world, joint);
-    return index == NONE ? &none : &world->state.catalog.joints.items[index];
+    return index == NONE ? &none : joint_at(world, index);
+}
+
+static const JointDetail *read_detail(const cairn_world *world, cairn_joint joint) {
+    static const JointDetail none;
+    const uint32_t index = find_joint(world, joint);
+    return index == NONE ? &none : detail_at(world, index);
 }
 
 static cairn_body body_on(const cairn_world *world, cairn_joint joint, int side) {
@@ -151,62 +114,202 @@ cairn_body cairn_joint_body_a(const cairn_world *world, cairn_joint joint) {
 cairn_body cairn_joint_body_b(const cairn_world *world, cairn_joint joint) {
     return body_on(world, joint, 1);
 }
+cairn_body cairn_joint_carrier(const cairn_world *world, cairn_joint joint) {
+    return body_on(world, joint, CARRIER);
+}
+cairn_path *cairn_joint_path(const cairn_world *world, cairn_joint joint) {
+    return read_detail(world, joint)->path;
+}
+float cairn_joint_ratio(const cairn_world *world, cairn_joint joint) {
+    return read_detail(world, joint)->ratio;
+}
+bool cairn_joint_is_enabled(const cairn_world *world, cairn_joint joint) {
+    return read_joint(world, joint)->enabled;
+}
+bool cairn_joint_is_broken(const cairn_world *world, cairn_joint joint) {
+    return read_joint(world, joint)->broken;
+}
 bool cairn_joint_collide(const cairn_world *world, cairn_joint joint) {
     return read_joint(world, joint)->collide;
 }
-cairn_joint_limits cairn_joint_limits_of(const cairn_world *world, cairn_joint joint) {
-    return read_joint(world, joint)->limits;
-}
 uint64_t cairn_joint_user(const cairn_world *world, cairn_joint joint) {
-    return read_joint(world, joint)->user;
+    return read_detail(world, joint)->user;
+}
+cairn_joint_strength cairn_joint_strength_of(const cairn_world *world, cairn_joint joint) {
+    return read_detail(world, joint)->strength;
 }
 
-// The solver's own arc tangent.
-static float angle_of(float y, float x) {
-    float angles[LANE_WIDTH];
-    store_lanes(angles, arc_tangent(splat(y), splat(x)));
-    return angles[0];
+cairn_joint_frames cairn_joint_frames_of(const cairn_world *world, cairn_joint joint) {
+    const Joint *record = read_joint(world, joint);
+    return (cairn_joint_frames){record->frames[0], record->frames[1]};
+}
+
+cairn_joint_axis cairn_joint_axis_of(const cairn_world *world, cairn_joint joint, cairn_axis axis) {
+    const uint32_t index = find_joint(world, joint);
+    cairn_error error;
+    if (index == NONE) return (cairn_joint_axis){0};
+    if (cn_check_has_axis(&error, joint_at(world, index)->kind, axis))
+        return detail_at(world, index)->axes[axis];
+    cn_record_error(world, &error);
+    return (cairn_joint_axis){0};
 }
 
 cairn_joint_state cairn_joint_state_of(const cairn_world *world, cairn_joint joint) {
     const uint32_t index = find_joint(world, joint);
-    if (index == NONE) return (cairn_joint_state){0};
-    const State *state = &world->state;
-    const JointPlace *place = &state->sleeping.joint_places.items[index];
-    const JointLoad *load =
-        place->active == NONE ? &place->load : &state->awake.joints.items[place->active].load;
+    if (index == NONE) return (cairn_joint_state){.frame_a = pose_identity(), .frame_b = pose_identity()};
     const FloatMode host = cn_float_mode_enter();
-    const Pose a = joint_frame(state, &state->catalog.joints.items[index], 0),
-               b = joint_frame(state, &state->catalog.joints.items[index], 1);
-    const Quat turn = quat_mul(quat_conjugate(a.rotation), b.rotation);
-    const Vec3 axis_a = quat_rotate(a.rotation, vec_axis(0)), axis_b = quat_rotate(b.rotation, vec_axis(0));
-    const cairn_joint_state result = {
-        a.position,
-        b.position,
-        vec_export(axis_a),
-        2 * angle_of(turn.x * sign_f(turn.w), fabsf(turn.w)),
-        angle_of(vec_length(vec_cross(axis_a, axis_b)), vec_dot(axis_a, axis_b)),
-        vec_export(load->force),
-        vec_export(load->torque)};
+    const cairn_joint_state state = cn_read_joint(&world->state, index, NULL);
     cn_float_mode_leave(host);
-    return result;
+    return state;
+}
+
+cairn_status cairn_joint_pulleys(const cairn_world *world, cairn_joint joint, cairn_point pulleys[2]) {
+    const uint32_t index = find_joint(world, joint);
+    cairn_error error;
+    if (index == NONE) return world ? CAIRN_STALE_HANDLE : CAIRN_INVALID_ARGUMENT;
+    if (!cn_check_not_null(&error, "pulleys", pulleys) ||
+        !cn_check_joint_kind(&error, joint_at(world, index), CAIRN_JOINT_PULLEY))
+        return cn_record_error(world, &error);
+    const FloatMode host = cn_float_mode_enter();
+    for (int i = 0; i < 2; i++)
+        pulleys[i] = frame_in_world(&world->state, joint_at(world, index)->bodies[CARRIER],
+                                    &detail_at(world, index)->carrier_frames[i])
+                         .position;
+    cn_float_mode_leave(host);
+    return CAIRN_OK;
 }
 
 // ---- Changing
 
-cairn_status cairn_joint_set_limits(cairn_world *world, cairn_joint joint, cairn_joint_limits limits) {
+// Makes a change in the engine's own float mode. It returns false if it is refused.
+typedef bool Change(cairn_world *world, uint32_t index, const void *value);
+
+static cairn_status change_joint(cairn_world *world, cairn_joint joint, Change *change, const void *value) {
     const uint32_t index = find_joint(world, joint);
-    if (index == NONE || !check_limits(&world->last_error, limits)) return refusal(world);
-    Joint *record = &world->state.catalog.joints.items[index];
-    record->limits = limits;
-    for (int side = 0; side < 2; side++) cn_disturb_body(&world->state, record->bodies[side]);
+    if (index == NONE) return refusal(world);
+    const FloatMode host = cn_float_mode_enter();
+    const bool done = change(world, index, value);
+    cn_float_mode_leave(host);
+    return done ? CAIRN_OK : refusal(world);
+}
+
+// Returns whether that changed anything. Neither has padding.
+static bool replace(cairn_world *world, uint32_t index, void *setting, const void *value, size_t size) {
+    if (memcmp(setting, value, size) == 0) return false;
+    memcpy(setting, value, size);
+    cn_review_joint(&world->state, index);
+    return true;
+}
+
+typedef struct {
+    cairn_axis axis;
+    cairn_joint_axis settings;
+} AxisChange;
+
+// What one form has counted and carried may mean nothing in another.
+static bool change_axis(cairn_world *world, uint32_t index, const void *value) {
+    AxisChange change = *(const AxisChange *)value;
+    const Joint *joint = joint_at(world, index);
+    JointDetail *detail = detail_at(world, index);
+    if (!cn_check_axis(&world->state, &world->last_error, joint, detail, change.axis, &change.settings))
+        return false;
+    const Form form = joint->traits.row_form;
+    replace(world, index, &detail->axes[change.axis], &change.settings, sizeof change.settings);
+    JointLoad *load = load_of(&world->state, index);
+    if (joint->traits.row_form != form)
+        *load = (JointLoad){.force = load->force, .torque = load->torque, .angles = {load->angles[0]}};
+    return true;
+}
+
+cairn_status cairn_joint_set_axis(cairn_world *world, cairn_joint joint, cairn_axis axis,
+                                  cairn_joint_axis settings) {
+    return change_joint(world, joint, change_axis, &(AxisChange){axis, settings});
+}
+
+cairn_status cairn_joint_set_motor(cairn_world *world, cairn_joint joint, cairn_axis axis,
+                                   cairn_motor motor) {
+    cairn_joint_axis settings = cairn_joint_axis_of(world, joint, axis);
+    settings.motor = motor;
+    return cairn_joint_set_axis(world, joint, axis, settings);
+}
+
+static bool change_frames(cairn_world *world, uint32_t index, const void *value) {
+    cairn_joint_frames frames = *(const cairn_joint_frames *)value;
+    if (!cn_check_frames(&world->last_error, &frames)) return false;
+    Joint *joint = joint_at(world, index);
+    if (replace(world, index, joint->frames, (Pose[]){frames.a, frames.b}, sizeof joint->frames) &&
+        is_geared(joint->kind))
+        mesh(world, index);
+    return true;
+}
+
+cairn_status cairn_joint_set_frames(cairn_world *world, cairn_joint joint, cairn_joint_frames frames) {
+    return change_joint(world, joint, change_frames, &frames);
+}
+
+static bool change_target(cairn_world *world, uint32_t index, const void *value) {
+    Pose target = *(const Pose *)value;
+    Joint *joint = joint_at(world, index);
+    if (!cn_check_joint_kind(&world->last_error, joint, CAIRN_JOINT_TARGET) ||
+        !cn_check_pose(&world->last_error, "target", &target))
+        return false;
+    target = cn_frame_on(&world->state, joint->bodies[0], target);
+    replace(world, index, &joint->frames[0], &target, sizeof target);
+    return true;
+}
+
+cairn_status cairn_joint_set_target(cairn_world *world, cairn_joint joint, cairn_pose target) {
+    return change_joint(world, joint, change_target, &target);
+}
+
+static bool change_ratio(cairn_world *world, uint32_t index, const void *value) {
+    const float ratio = *(const float *)value;
+    JointDetail *detail = detail_at(world, index);
+    double angles[2];
+    if (!cn_check_ratio(&world->last_error, joint_at(world, index)->kind, ratio)) return false;
+    (void)cn_read_joint(&world->state, index, angles);
+    detail->phase += ((double)detail->ratio - (double)ratio) * angles[0];
+    replace(world, index, &detail->ratio, &ratio, sizeof ratio);
+    return true;
+}
+
+cairn_status cairn_joint_set_ratio(cairn_world *world, cairn_joint joint, float ratio) {
+    return change_joint(world, joint, change_ratio, &ratio);
+}
+
+static bool change_enabled(cairn_world *world, uint32_t index, const void *value) {
+    const bool enabled = *(const bool *)value;
+    Joint *joint = joint_at(world, index);
+    if (joint->enabled == enabled) return true;
+    cn_enable_joint(&world->state, index, enabled);
+    joint->broken = false;
+    if (enabled && is_geared(joint->kind)) mesh(world, index);
+    return true;
+}
+
+cairn_status cairn_joint_set_enabled(cairn_world *world, cairn_joint joint, bool enabled) {
+    return change_joint(world, joint, change_enabled, &enabled);
+}
+
+cairn_status cairn_joint_set_strength(cairn_world *world, cairn_joint joint, cairn_joint_strength strength) {
+    const uint32_t index = find_joint(world, joint);
+    if (index == NONE || !cn_check_strength(&world->last_error, strength)) return refusal(world);
+    replace(world, index, &detail_at(world, index)->strength, &strength, sizeof strength);
+    return CAIRN_OK;
+}
+
+cairn_status cairn_joint_set_collide(cairn_world *world, cairn_joint joint, bool collide) {
+    const uint32_t index = find_joint(world, joint);
+    if (index == NONE) return refusal(world);
+    if (replace(world, index, &joint_at(world, index)->collide, &collide, sizeof collide))
+        cn_review_joined_pairs(&world->state, index);
     return CAIRN_OK;
 }
 
 cairn_status cairn_joint_set_user(cairn_world *world, cairn_joint joint, uint64_t user) {
     const uint32_t index = find_joint(world, joint);
     if (index == NONE) return refusal(world);
-    world->state.catalog.joints.items[index].user = user;
+    detail_at(world, index)->user = user;
     world->state.catalog.stamp++;
     return CAIRN_OK;
 }

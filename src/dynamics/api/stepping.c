@@ -67,3 +67,8 @@ cairn_contact_events cairn_world_contact_events(const cairn_world *world) {
     if (!world) return (cairn_contact_events){0};
     return (cairn_contact_events){world->state.awake.events.items, world->state.awake.events_published};
 }
+
+cairn_joint_breaks cairn_world_joint_breaks(const cairn_world *world) {
+    if (!world) return (cairn_joint_breaks){0};
+    return (cairn_joint_breaks){world->state.awake.breaks.items, world->state.awake.breaks_published};
+}

@@ -73,6 +73,7 @@ void cairn_world_destroy(cairn_world *world) {
     cn_state_release(&memory, &world->state);
     cn_release_pair_scratch(&memory, &world->pairs);
     cn_release_contact_scratch(&memory, &world->contacts);
+    cn_release_groups(&memory, &world->groups);
     cn_release_islands(&memory, &world->islands);
     cn_release_solver(&memory, &world->solver);
     array_release(&memory, &world->sleep.beds);

@@ -1,121 +1,93 @@
-// The parts that hold angles. Each is a row: a world axis e, and a torque impulse t about it on b.
-//
-// A row is solved together with the joint's point. Given that the anchors stay together, the rows' rates
-// answer as
-//
-//   S t,   S_ij = e_i . (I_a^-1 + I_b^-1) e_j - b_i . K^-1 b_j,   b_i = (I_a^-1 e_i) x r_a + (I_b^-1 e_i) x
-//   r_b
-//
-// and the point's impulse changes by -K^-1 b_i t_i. So one joint is solved exactly, however long its arms.
+// The parts that measure angles. Each gives an angle and a world axis e, such that the angle changes at
+// (w_b - w_a) . e. A torque along e therefore works on that angle alone.
 #ifndef CAIRN_DYNAMICS_JOINTS_ANGLES_H
 #define CAIRN_DYNAMICS_JOINTS_ANGLES_H
 
-#include "dynamics/joints/describe.h"
-#include "dynamics/joints/point.h"
+#include "core/lane_maths.h"
+#include "core/maths.h"
 
-enum { MAX_ROWS = 3, TWIST_ROW = 0, SWING_ROW = 1 }; // a hinge's other two hold its bend
+// Two axes count as no nearer to opposed than this, in 1 + cos and in sin, since angles lose their meaning
+// there.
+#define LEAST_AGREEMENT 0.02f
+#define LEAST_OPPOSED_SINE 0.1f
 
 typedef struct {
     LaneVec axis;
-    Lane angle;        // the bend, which should be zero
-    Lane below, above; // for a limit: how far the angle may fall and rise; negative if it is past
-    Lane rate;         // what the row must cancel, or keep within the limit
-    Lane impulse;      // so far in this kick
-} Row;
+    Lane angle;
+} Turn;
 
-// ---- Measuring
+// `angle` plus the whole turns that bring it nearest to `expected`. A float of 1.5 x 2^23 has no fraction, so
+// adding one rounds.
+LANE_INLINE Lane nearest_turn(Lane angle, Lane expected) {
+    const Lane rounder = splat(12582912.0f);
+    const Lane turns = sub(madd(rounder, sub(expected, angle), splat(1 / (2 * PI))), rounder);
+    return madd(angle, turns, splat(2 * PI));
+}
 
-// The twist of b's frame about x relative to a's, from the middle of its range: 2 atan(q.x / q.w) of q = a^-1
-// b.
-LANE_INLINE void measure_twist(Row *row, const LaneQuat frames[2], Lane middle, Lane half_range) {
-    const LaneQuat q = q_mul(q_conjugate(frames[0]), frames[1]);
+// ---- Twist and swing: q = a^-1 b is a twist about x, followed by the shortest rotation from x_a to x_b.
+
+// twist = 2 atan(q.x / q.w)
+LANE_INLINE Lane twist_angle(LaneQuat a, LaneQuat b, Lane expected) {
+    const LaneQuat q = q_mul(q_conjugate(a), b);
     const Lane half = arc_tangent(choose(less(q.w, zero()), negate(q.v.x), q.v.x), magnitude(q.w));
-    Lane angle = sub(add(half, half), middle);
-    angle = choose(greater(angle, splat(PI)), sub(angle, splat(2 * PI)), angle);
-    angle = choose(less(angle, splat(-PI)), add(angle, splat(2 * PI)), angle);
-    row->angle = zero();
-    row->below = add(half_range, angle), row->above = sub(half_range, angle);
+    return nearest_turn(add(half, half), expected);
 }
 
-// The bend x_a x x_b, about a's other two axes.
-LANE_INLINE void measure_hinge(Row rows[MAX_ROWS], const LaneVec axes_a[3], LaneVec x_b) {
-    const LaneVec bend = v_cross(axes_a[0], x_b);
-    rows[TWIST_ROW].axis = axes_a[0];
-    UNROLL for (int i = 1; i < MAX_ROWS; i++) rows[i].axis = axes_a[i],
-                                              rows[i].angle = v_dot(bend, axes_a[i]);
+// e = (x_a + x_b) / (1 + x_a . x_b)
+LANE_INLINE LaneVec twist_axis(LaneVec x_a, LaneVec x_b) {
+    return v_scale(v_add(x_a, x_b), divide(one(), most(add(one(), v_dot(x_a, x_b)), splat(LEAST_AGREEMENT))));
 }
 
-// The swing is the angle from x_a to x_b. The twist then changes at w . (x_a + x_b) / (1 + x_a . x_b), which
-// has no meaning when the two are opposed.
-LANE_INLINE void measure_cone(Row rows[MAX_ROWS], LaneVec x_a, LaneVec x_b, Lane cone) {
-    const LaneVec bend = v_cross(x_a, x_b);
-    const Lane sine = v_length(bend), cosine = v_dot(x_a, x_b);
-    rows[TWIST_ROW].axis = v_scale(v_add(x_a, x_b), divide(one(), most(add(one(), cosine), splat(0.02f))));
-    rows[SWING_ROW].axis = v_scale(bend, divide(one(), most(sine, splat(1e-6f))));
-    rows[SWING_ROW].angle = zero();
-    rows[SWING_ROW].below = splat(NO_LIMIT), rows[SWING_ROW].above = sub(cone, arc_tangent(sine, cosine));
+// The swing is the vector s = angle u, in a's y and z. Along u it changes at w . u, and across u at
+// w . (x_b x u) angle / sin(angle).
+typedef struct {
+    Lane angle, y, z; // y and z are u's
+    LaneVec along, across;
+} Swing;
+
+LANE_INLINE Swing measure_swing(const LaneVec axes_a[3], LaneVec x_b) {
+    const Lane y = negate(v_dot(x_b, axes_a[2])), z = v_dot(x_b, axes_a[1]), cosine = v_dot(x_b, axes_a[0]);
+    const Lane sine = root(madd(square(y), z, z));
+    const Mask bent = greater(sine, splat(1e-9f));
+    const Lane inverse = divide(one(), choose(bent, sine, one()));
+    Swing swing = {
+        .angle = arc_tangent(sine, cosine), .y = choose(bent, mul(y, inverse), one()), .z = mul(z, inverse)};
+    const Lane stretch = mul(
+        swing.angle, choose(less(cosine, zero()), least(inverse, splat(1 / LEAST_OPPOSED_SINE)), inverse));
+    swing.along = v_madd(v_scale(axes_a[1], swing.y), axes_a[2], swing.z);
+    swing.across = v_scale(v_cross(x_b, swing.along), most(stretch, one()));
+    return swing;
 }
 
-// ---- Solving
-
-// A limit's impulse may only push away from the stop that it is at. Returns the change.
-LANE_INLINE Lane solve_limit(const Row *row, Lane rate, Lane mass) {
-    const Lane up = positive_part(msub(row->impulse, mass, add(rate, row->below)));
-    const Lane down = least(msub(row->impulse, mass, sub(rate, row->above)), zero());
-    return sub(add(up, down), row->impulse);
+// Its component in the unit direction (y, z).
+LANE_INLINE Turn swing_toward(const Swing *swing, Lane y, Lane z) {
+    const Lane along = madd(mul(y, swing->y), z, swing->z), across = msub(mul(z, swing->y), y, swing->z);
+    return (Turn){v_madd(v_scale(swing->along, along), swing->across, across), mul(swing->angle, along)};
 }
 
-// The bend is cancelled outright, and the limit feels the hinge as it is then free to turn.
-LANE_INLINE void solve_hinge(Row rows[MAX_ROWS], Lane s[MAX_ROWS][MAX_ROWS], Lane changes[MAX_ROWS]) {
-    const Lane mass_2 = reciprocal(s[2][2]), share_02 = mul(s[0][2], mass_2), share_12 = mul(s[1][2], mass_2);
-    const Lane mass_1 = reciprocal(msub(s[1][1], share_12, s[1][2])), s_01 = msub(s[0][1], share_12, s[0][2]);
-    const Lane share_01 = mul(s_01, mass_1), rate_1 = msub(rows[1].rate, share_12, rows[2].rate);
-    const Lane rate_0 = msub(msub(rows[0].rate, share_02, rows[2].rate), share_01, rate_1);
-    changes[0] =
-        solve_limit(&rows[0], rate_0, reciprocal(msub(msub(s[0][0], share_02, s[0][2]), share_01, s_01)));
-    changes[1] = negate(madd(mul(rate_1, mass_1), share_01, changes[0]));
-    changes[2] = negate(madd(madd(mul(rows[2].rate, mass_2), share_02, changes[0]), share_12, changes[1]));
+// ---- The cone: f = |(s_y / a, s_z / b)| <= 1, where the half axes a and b are those of the swing's
+// quadrant.
+
+// How far outside it the swing is, (f - 1) / |grad f|, along the ellipse's `normal`.
+LANE_INLINE Turn measure_cone(const Swing *swing, const Lane inverse_half_axes[4], Lane normal[2]) {
+    const Lane a = choose(less(swing->y, zero()), inverse_half_axes[0], inverse_half_axes[1]);
+    const Lane b = choose(less(swing->z, zero()), inverse_half_axes[2], inverse_half_axes[3]);
+    const Lane y = mul(swing->y, a), z = mul(swing->z, b), steepness = root(madd(square(y), z, z));
+    const Lane normal_y = mul(y, a), normal_z = mul(z, b);
+    const Lane scale = divide(one(), root(madd(square(normal_y), normal_z, normal_z)));
+    normal[0] = mul(normal_y, scale), normal[1] = mul(normal_z, scale);
+    return (Turn){swing_toward(swing, normal[0], normal[1]).axis,
+                  mul(sub(mul(swing->angle, steepness), one()), mul(steepness, scale))};
 }
 
-// Two limits: swing, twist and swing again.
-LANE_INLINE void solve_cone_twist(const Row given[MAX_ROWS], Lane s[MAX_ROWS][MAX_ROWS],
-                                  Lane changes[MAX_ROWS]) {
-    const Lane masses[2] = {reciprocal(s[0][0]), reciprocal(s[1][1])};
-    changes[TWIST_ROW] = zero();
-    UNROLL for (int turn = 1; turn <= 3; turn++) {
-        const int i = turn % 2;
-        changes[i] = solve_limit(&given[i], madd(given[i].rate, s[0][1], changes[1 - i]), masses[i]);
-    }
-}
+// rad. Half axes are kept between these, so that their fourth powers are floats.
+#define NARROWEST_CONE 1e-4f
+#define WIDEST_CONE 1e4f
 
-// Given `impulse.linear`, the point's impulse if there were no rows, completes it and adds to the rows'
-// impulses. A lane that is not `active` gets none.
-LANE_INLINE void solve_rows(const Side sides[2], const LaneSym *mass, Row rows[MAX_ROWS], int count,
-                            Mask active, LaneScrew *impulse) {
-    LaneVec pulls[MAX_ROWS], reactions[MAX_ROWS]; // b_i and K^-1 b_i
-    Lane s[MAX_ROWS][MAX_ROWS] = {{zero()}}, changes[MAX_ROWS];
-    UNROLL for (int j = 0; j < count; j++) {
-        const LaneVec spin_a = m_apply(&sides[0].response.inverse_inertia, rows[j].axis);
-        const LaneVec spin_b = m_apply(&sides[1].response.inverse_inertia, rows[j].axis),
-                      spin = v_add(spin_a, spin_b);
-        pulls[j] = v_add(v_cross(spin_a, sides[0].arm), v_cross(spin_b, sides[1].arm));
-        reactions[j] = m_apply(mass, pulls[j]);
-        rows[j].rate = add(rows[j].rate, v_dot(pulls[j], impulse->linear));
-        UNROLL for (int i = 0; i <= j; i++) s[i][j] =
-            sub(v_dot(rows[i].axis, spin), v_dot(pulls[i], reactions[j]));
-    }
-    const Lane floor = mul(add(inertia_trace(&sides[0]), inertia_trace(&sides[1])), splat(REGULARISER));
-    UNROLL for (int i = 0; i < count; i++) s[i][i] = add(positive_part(s[i][i]), floor);
-    if (count == MAX_ROWS)
-        solve_hinge(rows, s, changes);
-    else
-        solve_cone_twist(rows, s, changes);
-    UNROLL for (int i = 0; i < count; i++) {
-        const Lane change = choose(active, changes[i], zero());
-        rows[i].impulse = add(rows[i].impulse, change);
-        impulse->linear = v_msub(impulse->linear, reactions[i], change);
-        impulse->angular = v_madd(impulse->angular, rows[i].axis, change);
-    }
+LANE_INLINE void gather_cone(const float *const at[LANE_WIDTH], int offset, Lane inverse_half_axes[4]) {
+    gather_four(at, offset, inverse_half_axes);
+    UNROLL for (int i = 0; i < 4; i++) inverse_half_axes[i] =
+        divide(one(), clamp(inverse_half_axes[i], splat(NARROWEST_CONE), splat(WIDEST_CONE)));
 }
 
 #endif

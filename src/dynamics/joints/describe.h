@@ -1,30 +1,86 @@
-// A joint as the solver sees it: on bodies known by their centres of mass and principal axes.
+// A joint as the solver sees it: on bodies known by their centres of mass and principal axes, in rows of four
+// floats for the lanes.
 #ifndef CAIRN_DYNAMICS_JOINTS_DESCRIBE_H
 #define CAIRN_DYNAMICS_JOINTS_DESCRIBE_H
 
+#include "dynamics/joints/forms.h"
 #include "dynamics/state.h"
 
-// An angle that no joint reaches.
-#define NO_LIMIT 1e6f
+// A position or a force that no joint reaches, but that can still be multiplied by zero.
+#define NO_LIMIT 1e18f
 
-// In rows of four floats, for the lanes. A body that does not move is one with no rotation, centred on the
-// anchor.
+// A body that does not move is one with no rotation, centred on the anchor.
 typedef struct {
-    struct {
-        Vec3 anchor;
-        float length;
-        Quat frame;
-    } sides[2];
-    Vec3 offset; // from a's centre to b's, in the world
+    Vec3 anchor;
+    float length;
+    Quat rotation;
+    Vec3 offset; // from a's centre to this body's, in the world
+    float unused;
+} FrameRows;
+
+// The half axes of a cone: toward -y, +y, -z and +z.
+typedef struct {
+    float half_axes[4];
+} ConeRows;
+
+// ---- Pivots
+
+typedef struct {
+    FrameRows frames[2];
+    float twist, lower, upper; // without their whole turns
     float repeats;
-    Vec3 force;
-    float middle; // of the angle's range
-    Vec3 torque;
-    float half_range;
-    Vec3 row_torques;
-    float cone;
+    ConeRows cone;
+} PivotRows;
+
+void cn_describe_pivot(const State *state, const ActiveJoint *active, PivotRows *rows);
+
+// ---- Joints of rows
+
+typedef struct {
+    float stiffness, damping;
+    float stiffness_a_mass, damping_a_mass;
+} SpringRows;
+
+// What acts on one row; law.h has the equations.
+typedef struct {
+    float lower, upper, rest, friction;
+    SpringRows spring, motor_spring;
+    float target, speed, least_force, most_force;
+    float closing_rate, closing_speed;
+    float soft; // 1 if the motor has a spring, else 0
+    float force;
+} LawRows;
+
+typedef struct {
+    union {
+        FrameRows frames[JOINT_FRAMES];
+        struct {
+            Vec3 linear;
+            float unused;
+            Vec3 angular;
+            float also_unused;
+        } terms[JOINT_SIDES]; // of a custom row
+    };
+    float angles[2], slips[2];
+    // A gear's, rack's or pulley's ratio. For a gimbal, 1 if its swing is about z. For a custom row, its
+    // share of its bounding force.
+    float ratio;
+    float error, speed; // of a custom row
+    float repeats;
+    ConeRows cone;
+    LawRows laws[MAX_ROWS];
+    // A row's position is measured from its origin, so that floats serve however far it has gone.
+    double origins[MAX_ROWS];
+    double turns[2]; // the whole ones that `angles` are without
+    const cairn_path *path;
+    double place;
 } JointRows;
 
-void cn_describe_joint(const State *state, const ActiveJoint *active, JointRows *rows);
+// Where the joint is; all but `laws`. Sleeping bodies count as moving only if it is `for_reading`.
+void cn_describe_joint(const State *state, uint32_t joint, bool for_reading, JointRows *rows);
+void cn_describe_laws(const State *state, uint32_t joint, Form form, JointRows *rows);
+
+// Keeps an angle that began the step as it was described, with its whole turns.
+void cn_store_angle(const State *state, ActiveJoint *active, int which, float angle);
 
 #endif

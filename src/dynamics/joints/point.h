@@ -1,4 +1,4 @@
-// The part that every joint has: its two anchors move together.
+// The part that most joints have: its two anchors move together.
 //
 //   C = (x_b + r_b) - (x_a + r_a) = 0,   K p = -dC/dt,   K = sum over the bodies of 1/m + [r]' I^-1 [r]
 //
@@ -6,16 +6,7 @@
 #ifndef CAIRN_DYNAMICS_JOINTS_POINT_H
 #define CAIRN_DYNAMICS_JOINTS_POINT_H
 
-#include "dynamics/solver/lane_bodies.h"
-
-// Locks can make a matrix of responses singular. This share of its trace on the diagonal keeps it invertible,
-// and slows the correction of a sound one by next to nothing.
-#define REGULARISER 1e-6f
-
-LANE_INLINE Lane inertia_trace(const Side *side) {
-    const LaneSym *inverse = &side->response.inverse_inertia;
-    return add(add(inverse->xx, inverse->yy), inverse->zz);
-}
+#include "dynamics/joints/visits.h"
 
 LANE_INLINE LaneSym point_response(const Side *side) {
     const LaneSym *i = &side->response.inverse_inertia;
@@ -32,17 +23,14 @@ LANE_INLINE LaneSym point_response(const Side *side) {
                      from_x.y,           from_x.z,           from_y.z};
 }
 
-// Along a locked axis any impulse will do, and a middling response there keeps the determinant healthy.
-LANE_INLINE Lane regularised(Lane diagonal) {
-    return choose(greater(diagonal, zero()), add(diagonal, splat(REGULARISER)), one());
-}
-
-// K^-1. It is scaled to a trace of one first, since the determinant of extreme masses would overflow.
-LANE_INLINE LaneSym point_mass(const Side sides[2]) {
-    const LaneSym response = m_add(point_response(&sides[0]), point_response(&sides[1]));
-    const Lane scale = reciprocal(add(add(response.xx, response.yy), response.zz));
-    LaneSym k = m_scale(response, scale);
-    k.xx = regularised(k.xx), k.yy = regularised(k.yy), k.zz = regularised(k.zz);
+// (K + give)^-1. It is scaled to a trace of one first, since the determinant of extreme masses would
+// overflow.
+LANE_INLINE LaneSym point_mass(const Side sides[2], Lane give) {
+    LaneSym k = m_add(point_response(&sides[0]), point_response(&sides[1]));
+    give = madd(give, add(add(k.xx, k.yy), k.zz), splat(REGULARISER));
+    k.xx = add(k.xx, give), k.yy = add(k.yy, give), k.zz = add(k.zz, give);
+    const Lane scale = reciprocal(add(add(k.xx, k.yy), k.zz));
+    k = m_scale(k, scale);
     const LaneSym cofactors = {msub(mul(k.yy, k.zz), k.yz, k.yz), msub(mul(k.xx, k.zz), k.xz, k.xz),
                                msub(mul(k.xx, k.yy), k.xy, k.xy), msub(mul(k.xz, k.yz), k.xy, k.zz),
                                msub(mul(k.xy, k.yz), k.xz, k.yy), msub(mul(k.xy, k.xz), k.xx, k.yz)};
@@ -53,11 +41,9 @@ LANE_INLINE LaneSym point_mass(const Side sides[2]) {
 }
 
 // The mean velocity of an anchor over a drift of 2 lead seconds: along the chord of its arc, not the tangent.
-// That is a series in the angle, so it is held at its value for one radian.
 LANE_INLINE LaneVec chord_velocity(LaneScrew velocity, LaneVec last_spin, LaneVec arm, Lane lead) {
-    const Lane angle_squared = mul(v_dot(last_spin, last_spin), square(add(lead, lead)));
     return v_madd(at_arm(velocity, arm), v_cross(last_spin, v_cross(last_spin, arm)),
-                  divide(lead, most(angle_squared, one())));
+                  series_lead(v_dot(last_spin, last_spin), lead));
 }
 
 #endif

@@ -39,21 +39,27 @@ Sym3 cn_inverse_inertia(Quat orientation, Vec3 inertia, uint32_t locks) {
     return inverse;
 }
 
+static Vec3 taut_inertia(const Pass *pass, const Mover *mover) {
+    return vec_max(mover->inertia, vec_splat(TAUT_INERTIA * pass->h * pass->h * mover->tension));
+}
+
 static void load_dynamics(const Pass *pass, const Mover *mover, uint32_t slot) {
     const Bodies *bodies = &pass->bodies;
-    const Vec3 inertia =
-        vec_max(mover->inertia, vec_splat(TAUT_INERTIA * pass->h * pass->h * mover->tension));
+    const Vec3 inertia = taut_inertia(pass, mover);
     const Vec3 free = free_axes(mover->locks), inverse_masses = vec_scale(free, mover->inverse_mass);
     const Vec3 inverse = vec_reciprocal(inertia);
     const Sym3 w = mover->locks ? cn_inverse_inertia(mover->orientation, inertia, mover->locks)
                                 : turned_diagonal(mover->orientation, inverse);
     const Vec3 gravity = vec_mul(vec_scale(pass->state->awake.settings.gravity, mover->gravity_scale), free);
-    bodies->response[slot] =
-        (Response){inverse_masses, mover->inverse_mass, vec(w.xx, w.yy, w.zz), 0, vec(w.xy, w.xz, w.yz), 0};
+    const float lock_give = mover->locks ? mover->inverse_mass : 0;
+    const float spin_lock_give =
+        mover->locks ? 1 / (vec_greatest(inertia) + mover->reach * mover->reach / lock_give) : 0;
+    bodies->response[slot] = (Response){inverse_masses, mover->inverse_mass,   vec(w.xx, w.yy, w.zz),
+                                        lock_give,      vec(w.xy, w.xz, w.yz), spin_lock_give};
     bodies->acceleration[slot] =
         (Screw){vec_add(gravity, vec_mul(inverse_masses, mover->force)), 0, sym_apply(&w, mover->torque), 0};
     const bool tumbles = inertia.x != inertia.z && !(mover->locks & CAIRN_LOCK_ROTATION);
-    bodies->attitude[slot] = (Attitude){mover->orientation, vec_zero(), 0, inertia, tumbles, inverse, 0};
+    bodies->attitude[slot] = (Attitude){mover->orientation, inertia, tumbles, inverse, 0};
     bodies->damping[slot] =
         (Screw){vec_splat(mover->damping.linear), 0, vec_splat(mover->damping.angular), 0};
     if (mover->damping.linear + mover->damping.angular > 0) shared_set(pass->flag, true);
@@ -68,6 +74,7 @@ void cn_load_bodies(const Pass *pass, uint32_t used, uint32_t begin, uint32_t en
                                  : &nothing;
         bodies->velocity[slot] = (Screw){mover->velocity, 0, mover->spin, 0};
         bodies->moved[slot] = (Screw){0};
+        if (pass->has_joints) bodies->last[slot] = bodies->velocity[slot];
         if (mover->inverse_mass > 0) {
             load_dynamics(pass, mover, slot);
             continue;
@@ -91,7 +98,18 @@ static bool has_run_away(const Bodies *bodies, uint32_t slot) {
              quat_dot(q, q) > 0.5f && bodies->before[slot].spare <= FLT_MAX);
 }
 
-static void store_body(const Bodies *bodies, uint32_t slot, Mover *mover, Motion *motion) {
+// Inertia that tension adds starts at rest, so the body keeps its angular momentum. If it kept its spin,
+// every jerk would give it energy.
+static void take_on_inertia(const Pass *pass, Vec3 old, Mover *mover) {
+    const Vec3 inertia = vec_max(taut_inertia(pass, mover), old);
+    if (vec_is_zero(vec_sub(inertia, old))) return;
+    const Vec3 momentum = vec_mul(old, quat_unrotate(mover->orientation, mover->spin));
+    mover->spin = vec_mul(quat_rotate(mover->orientation, vec_mul(momentum, vec_reciprocal(inertia))),
+                          free_spin_axes(mover->locks));
+}
+
+static void store_body(const Pass *pass, uint32_t slot, Mover *mover, Motion *motion) {
+    const Bodies *bodies = &pass->bodies;
     const Quat orientation = bodies->attitude[slot].orientation;
     mover->previous = mover->pose;
     if (has_run_away(bodies, slot)) {
@@ -115,12 +133,14 @@ static void store_body(const Bodies *bodies, uint32_t slot, Mover *mover, Motion
     mover->velocity = bodies->velocity[slot].linear;
     mover->spin = bodies->velocity[slot].angular;
     mover->tension = bodies->before[slot].spare;
+    if (mover->tension > 0 && mover->inverse_mass > 0)
+        take_on_inertia(pass, bodies->attitude[slot].inertia, mover);
     motion->swung = vec_length(bodies->moved[slot].angular) * mover->core_reach;
 }
 
 void cn_store_bodies(const Pass *pass, uint32_t begin, uint32_t end) {
     Awake *awake = &pass->state->awake;
     for (uint32_t slot = max_u32(begin, FIXED_SLOT + 1); slot < min_u32(end, pass->slot_count); slot++)
-        store_body(&pass->bodies, slot, &awake->movers.items[pass->movers[slot]],
+        store_body(pass, slot, &awake->movers.items[pass->movers[slot]],
                    &awake->motions.items[pass->movers[slot]]);
 }

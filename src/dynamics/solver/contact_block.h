@@ -42,7 +42,7 @@ typedef struct {
 } ContactBlock;
 
 RunKernel KERNEL(prepare_contacts), KERNEL(bounce_contacts), KERNEL(sweep_contacts), KERNEL(push_contacts),
-    KERNEL(store_contacts);
+    KERNEL(store_contacts), KERNEL(post_contacts), KERNEL(absorb_contacts), KERNEL(post_overlaps);
 
 // The inertia that is fixed for the step would give a tumbling body energy with every blow. These take it as
 // the body stands now: for one side in the lanes where `wanted` is above zero, and for all the masses of the
@@ -83,6 +83,14 @@ LANE_INLINE Lane if_present(const ContactPoint *point, Lane value) {
     return choose(less(point->gap, splat(NO_POINT)), value, zero());
 }
 
+// m/s. A deep overlap comes apart no faster than this.
+#define PUSH_SPEED 3.0f
+
+// How far beyond the slop a point is sunk, now that the bodies have `parted` there.
+LANE_INLINE Lane depth_of(const ContactBlock *block, const ContactPoint *point, Lane parted) {
+    return if_present(point, positive_part(negate(add(add(point->gap, parted), block->slop))));
+}
+
 // Adds an impulse along n at a point.
 LANE_INLINE void press_at(Components *impulse, Lane x, Lane y, Lane amount) {
     impulse->normal = add(impulse->normal, amount);
@@ -99,10 +107,6 @@ LANE_INLINE LaneScrew unit_press(const ContactBlock *block, Lane x, Lane y) {
     return (LaneScrew){block->normal, v_msub(v_scale(block->tangent, y), bitangent(block), x)};
 }
 
-// Locks can leave a body all but unable to move along a direction, and the impulse that moved it anyway would
-// fling it sideways. So no response counts as less than this share of what it would be with no locks.
-#define LEAST_RESPONSE_SHARE 0.01f
-
 // A correction of more than this many m/s in one sweep is an impact, not a load.
 #define CARRY_SPEED 0.15f
 
@@ -115,8 +119,7 @@ LANE_INLINE Lane mass_for(const ContactBlock *block, const Side sides[2], LaneSc
     LaneScrew change[2] = {{v_zero(), v_zero()}, {v_zero(), v_zero()}};
     exchange(sides, change, press);
     const LaneScrew motion = relative(sides, change);
-    return reciprocal(most(add(v_dot(motion.linear, press.linear), v_dot(motion.angular, press.angular)),
-                           least_response(block)));
+    return reciprocal(most(s_dot(motion, press), least_response(block)));
 }
 
 #endif

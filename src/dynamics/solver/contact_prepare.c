@@ -8,11 +8,6 @@
 static const Manifold padding = {
     .normal = {{0, 1, 0}}, .gaps = {NO_POINT, NO_POINT, NO_POINT, NO_POINT}, .slop = 1};
 
-LANE_INLINE void gather_four(const float *const at[LANE_WIDTH], int offset, Lane four[4]) {
-    const LaneVec first = gather_vector(at, offset, &four[3]);
-    four[0] = first.x, four[1] = first.y, four[2] = first.z;
-}
-
 // ---- Geometry
 
 LANE_INLINE void place_points(ContactBlock *block, const float *const at[LANE_WIDTH],
@@ -261,7 +256,9 @@ void KERNEL(store_contacts)(const Pass *pass, const Run *run, uint32_t begin, ui
     }
 }
 
-const ConstraintKernels KERNEL(contacts) = {sizeof(ContactBlock),
-                                            {KERNEL(prepare_contacts), KERNEL(bounce_contacts),
-                                             KERNEL(sweep_contacts), KERNEL(push_contacts),
-                                             KERNEL(store_contacts)}};
+static size_t block_size(Form form) { return (void)form, sizeof(ContactBlock); }
+
+const ConstraintKernels KERNEL(contacts) = {
+    block_size,
+    {KERNEL(prepare_contacts), KERNEL(bounce_contacts), KERNEL(post_contacts), KERNEL(absorb_contacts),
+     KERNEL(sweep_contacts), KERNEL(post_overlaps), KERNEL(push_contacts), KERNEL(store_contacts)}};

@@ -2,18 +2,13 @@
 // once, from the centre of its overlap: point by point it would tilt a stack.
 #include "dynamics/solver/contact_block.h"
 
-// m/s. A deep overlap comes apart no faster than this.
-#define PUSH_SPEED 3.0f
-
 static void push_block(const Pass *pass, const ContactBlock *block) {
     LaneScrew moved[2];
     gather_both(pass->bodies.moved, block->sides, moved);
     const Components motion = components_of(block, relative(block->sides, moved));
     Lane total = zero(), squares = zero(), x = zero(), y = zero();
     for (const ContactPoint *point = block->points; point < block->points + block->point_count; point++) {
-        const Lane depth = if_present(
-            point, positive_part(negate(
-                       add(add(point->gap, along_normal_at(motion, point->x, point->y)), block->slop))));
+        const Lane depth = depth_of(block, point, along_normal_at(motion, point->x, point->y));
         total = add(total, depth), squares = madd(squares, depth, depth);
         x = madd(x, depth, point->x), y = madd(y, depth, point->y);
     }

@@ -1,6 +1,8 @@
 // Velocity Verlet: a kick changes velocities by the forces, and a drift changes positions by the velocities.
 #include "dynamics/solver/lane_bodies.h"
 
+#include <string.h>
+
 enum { SCREW_FLOATS = sizeof(Screw) / sizeof(float) };
 
 // A kick treats all six numbers of a body alike, so it runs straight down the arrays.
@@ -19,8 +21,7 @@ LANE_INLINE Lane decay(Lane x) {
 static void kick(const Pass *pass, uint32_t begin, uint32_t end) {
     const Bodies bodies = pass->bodies;
     const Lane time = splat(pass->kick);
-    for (uint32_t slot = begin; slot < end && pass->has_joints; slot++)
-        bodies.attitude[slot].last_spin = bodies.velocity[slot].angular;
+    if (pass->has_joints) memcpy(bodies.last + begin, bodies.velocity + begin, (end - begin) * sizeof(Screw));
     FOR_FLOATS(i, begin, end) {
         const Lane kept = bodies.damping ? decay(mul(get(bodies.damping, i), splat(pass->kick / 2))) : one();
         const Lane velocity =
@@ -172,5 +173,5 @@ static void end_push(const Pass *pass, uint32_t begin, uint32_t end) {
     }
 }
 
-const Kernels KERNEL(kernels) = {LANE_SET_NAME, LANE_WIDTH,        kick,          drift, begin_push,
-                                 end_push,      &KERNEL(contacts), KERNEL(joints)};
+const Kernels KERNEL(kernels) = {LANE_SET_NAME, LANE_WIDTH,        kick,          drift,         begin_push,
+                                 end_push,      &KERNEL(contacts), &KERNEL(rows), KERNEL(pivots)};

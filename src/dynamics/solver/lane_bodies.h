@@ -13,7 +13,7 @@
 #define EXPAND_NAME(name, variant) PASTE_NAME(name, variant)
 #define KERNEL(name) EXPAND_NAME(name, VARIANT)
 
-extern const ConstraintKernels KERNEL(contacts), KERNEL(joints)[JOINT_KINDS];
+extern const ConstraintKernels KERNEL(contacts), KERNEL(rows), KERNEL(pivots)[PIVOT_FORMS];
 
 typedef struct {
     LaneVec linear, angular;
@@ -65,11 +65,8 @@ LANE_INLINE LaneQuat gather_quat(const float *const at[LANE_WIDTH], int offset) 
     return q;
 }
 
-// Fills in the slots and response of one side of a block, and returns its inverse masses whatever is locked.
-// Lanes beyond the run's end get the fixed slot.
-LANE_INLINE Lane prepare_side(const Pass *pass, const Run *run, uint32_t block, int which, Side *side) {
-    for (uint32_t i = 0, at = block * LANE_WIDTH; i < LANE_WIDTH; i++, at++)
-        side->slots[i] = at < run->count ? run->constraints[at].slots[which] : FIXED_SLOT;
+// Fills in the response of a side whose slots are set, and returns its inverse masses whatever is locked.
+LANE_INLINE Lane gather_response(const Pass *pass, Side *side) {
     const float *at[LANE_WIDTH];
     locate(pass->bodies.response, sizeof(Response), side->slots, at);
     Lane inverse_mass;
@@ -81,7 +78,18 @@ LANE_INLINE Lane prepare_side(const Pass *pass, const Run *run, uint32_t block, 
     return inverse_mass;
 }
 
+// The same, with the slots. Lanes beyond the run's end get the fixed slot.
+LANE_INLINE Lane prepare_side(const Pass *pass, const Run *run, uint32_t block, int which, Side *side) {
+    for (uint32_t i = 0, at = block * LANE_WIDTH; i < LANE_WIDTH; i++, at++)
+        side->slots[i] = at < run->count ? run->constraints[at].slots[which] : FIXED_SLOT;
+    return gather_response(pass, side);
+}
+
 // ---- Mechanics
+
+// Locks can leave a body all but unable to move along a direction, and the impulse that moved it anyway would
+// fling it sideways. So no response counts as less than this share of what it would be with no locks.
+#define LEAST_RESPONSE_SHARE 0.01f
 
 // v + w x r
 LANE_INLINE LaneVec at_arm(LaneScrew screw, LaneVec arm) {
@@ -94,13 +102,24 @@ LANE_INLINE LaneScrew relative(const Side sides[2], const LaneScrew screws[2]) {
                        v_sub(screws[1].angular, screws[0].angular)};
 }
 
-// The change that an impulse makes in a body: p / m, and I^-1 (r x p + t).
-LANE_INLINE LaneScrew effect(const Side *side, LaneScrew impulse) {
-    return (LaneScrew){
-        v_mul(side->response.inverse_masses, impulse.linear),
-        m_apply(&side->response.inverse_inertia, v_add(v_cross(side->arm, impulse.linear), impulse.angular))};
+// An impulse at a side's arm, as one at its centre: p, and r x p + t.
+LANE_INLINE LaneScrew about_centre(const Side *side, LaneScrew impulse) {
+    return (LaneScrew){impulse.linear, v_add(v_cross(side->arm, impulse.linear), impulse.angular)};
 }
 
+// The change that an impulse at its centre makes in a body: p / m, and I^-1 t.
+LANE_INLINE LaneScrew response_to(const Side *side, LaneScrew impulse) {
+    return (LaneScrew){v_mul(side->response.inverse_masses, impulse.linear),
+                       m_apply(&side->response.inverse_inertia, impulse.angular)};
+}
+
+LANE_INLINE LaneScrew effect(const Side *side, LaneScrew impulse) {
+    return response_to(side, about_centre(side, impulse));
+}
+
+LANE_INLINE Lane s_dot(LaneScrew a, LaneScrew b) {
+    return add(v_dot(a.linear, b.linear), v_dot(a.angular, b.angular));
+}
 LANE_INLINE LaneScrew s_add(LaneScrew a, LaneScrew b) {
     return (LaneScrew){v_add(a.linear, b.linear), v_add(a.angular, b.angular)};
 }

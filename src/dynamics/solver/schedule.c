@@ -1,4 +1,4 @@
-// One counting sort puts every constraint in its place. A batch has a bin for each colour and kind of joint,
+// One counting sort puts every constraint in its place. A batch has a bin for each colour and form of joint,
 // and for each colour of contact. Those are divided further, only for speed: joints by whether they repeat,
 // contacts by whether they have one point, and both by the region of the batch that their bodies are in, so
 // that a thread finds the same bodies in its share of every colour.
@@ -16,9 +16,9 @@ enum {
     BATCHES_A_THREAD = 4,
     REGIONS_A_THREAD = 4,
     COLOUR_BINS = COLOURS + 1,
-    JOINT_GROUPS = COLOUR_BINS * JOINT_KINDS,
-    GROUPS = JOINT_GROUPS + COLOUR_BINS,
 };
+
+static uint32_t groups_of(const Schedule *schedule) { return schedule->joint_groups + COLOUR_BINS; }
 
 static uint64_t cost_of(const Island *island) {
     return (uint64_t)(island->movers + island->drivers) * MOVER_COST +
@@ -53,6 +53,7 @@ static bool pack_batches(const Islands *islands, uint32_t threads, Memory *memor
                 (Batch){.own_slots = 1,
                         .slots = 1,
                         .regions = shared && !island->kinematic ? REGIONS_A_THREAD * threads : 1,
+                        .first_direct = NONE,
                         .rounds = 1,
                         .shared = shared,
                         .last = island->kinematic};
@@ -68,7 +69,7 @@ static bool give_slots(const Islands *islands, Memory *memory, Schedule *schedul
     for (Batch *batch = schedule->batches.items; batch < schedule->batches.items + schedule->batches.count;
          batch++) {
         batch->first_mover = slots, batch->first_bin = bins;
-        slots += batch->slots, bins += 2 * GROUPS * batch->regions;
+        slots += batch->slots, bins += 2 * groups_of(schedule) * batch->regions;
     }
     if (!array_reserve(memory, &schedule->movers, slots) ||
         !array_resize(memory, &schedule->bins, (uint64_t)bins * schedule->parts + 1))
@@ -90,16 +91,15 @@ static bool give_slots(const Islands *islands, Memory *memory, Schedule *schedul
 
 // ---- Constraints
 
-static inline Batch *batch_with(const Islands *islands, const Schedule *schedule, Ends ends) {
-    return &schedule->batches.items[schedule->batch_of.items[islands->island_of.items[dynamic_end(ends)]]];
+static inline Batch *batch_with(const Islands *islands, const Schedule *schedule, uint32_t mover) {
+    return &schedule->batches.items[schedule->batch_of.items[islands->island_of.items[mover]]];
 }
 
-static inline uint32_t bin_in(const Schedule *schedule, const Batch *batch, Ends ends, uint32_t group,
+static inline uint32_t bin_in(const Schedule *schedule, const Batch *batch, uint32_t mover, uint32_t group,
                               bool in_order, bool second) {
     const uint32_t first = batch->first_bin + 2 * group * batch->regions;
     if (in_order) return first;
-    const uint32_t region =
-        (uint32_t)((uint64_t)schedule->slot_of.items[dynamic_end(ends)] * batch->region_scale >> 32);
+    const uint32_t region = (uint32_t)((uint64_t)schedule->slot_of.items[mover] * batch->region_scale >> 32);
     return first + 2 * region + second;
 }
 
@@ -119,15 +119,14 @@ static void count_joints(const Sort *sort) {
     const Islands *islands = sort->islands;
     Schedule *schedule = sort->schedule;
     for (uint32_t i = 0; i < sort->awake->joints.count; i++) {
-        const ActiveJoint *joint = &sort->awake->joints.items[i];
-        const Ends ends = islands->joint_ends.items[i];
-        const uint32_t repeats = islands->joint_repeats.items[i],
-                       group = joint->colour * (uint32_t)JOINT_KINDS + joint->kind;
-        Batch *batch = batch_with(islands, schedule, ends);
-        batch->rounds = max_u32(batch->rounds, repeats);
-        row_of(schedule,
-               0)[schedule->joint_bins.items[i] =
-                      bin_in(schedule, batch, ends, group, joint->colour == OVERFLOW_COLOUR, repeats > 1)]++;
+        const PlannedJoint *joint = &schedule->direct.joints.items[i];
+        const uint32_t mover = islands->joint_ends.items[i].mover,
+                       colour = sort->awake->joints.items[i].colour;
+        Batch *batch = batch_with(islands, schedule, mover);
+        batch->rounds = max_u32(batch->rounds, joint->repeats);
+        schedule->joint_bins.items[i] = bin_in(schedule, batch, mover, colour * FORMS + joint->form,
+                                               colour == OVERFLOW_COLOUR, joint->repeats > 1);
+        row_of(schedule, 0)[schedule->joint_bins.items[i]]++;
     }
 }
 
@@ -138,10 +137,11 @@ static void count_manifolds(void *context, uint32_t begin, uint32_t end, uint32_
     uint32_t *sizes = row_of(schedule, begin / sort->part_size);
     for (uint32_t i = begin; i < end; i++) {
         const Link *link = &sort->awake->links.items[i];
-        const Ends ends = sort->islands->manifold_ends.items[i];
-        const Batch *batch = batch_with(sort->islands, schedule, ends);
-        sizes[schedule->manifold_bins.items[i] = bin_in(schedule, batch, ends, JOINT_GROUPS + link->colour,
-                                                        link->colour == OVERFLOW_COLOUR, link->single)]++;
+        const uint32_t mover = dynamic_end(sort->islands->manifold_ends.items[i]);
+        const Batch *batch = batch_with(sort->islands, schedule, mover);
+        sizes[schedule->manifold_bins.items[i] =
+                  bin_in(schedule, batch, mover, schedule->joint_groups + link->colour,
+                         link->colour == OVERFLOW_COLOUR, link->single)]++;
     }
 }
 
@@ -156,30 +156,46 @@ static void turn_sizes_into_starts(Schedule *schedule) {
 }
 
 // Threads may not write the same body, so each constraint with a kinematic one gets a copy that moves alike.
-static inline uint32_t slot_for(const Sort *sort, Ends ends, int side) {
-    const Place place = ends.places[side];
+static inline uint32_t slot_for(const Sort *sort, Place place, uint32_t mover) {
     if (is_awake_dynamic(place)) return sort->schedule->slot_of.items[place & PLACE_INDEX];
     if (!is_awake(place)) return FIXED_SLOT;
-    Batch *batch = batch_with(sort->islands, sort->schedule, ends);
+    Batch *batch = batch_with(sort->islands, sort->schedule, mover);
     const uint32_t slot = batch->own_slots + shared_add(&batch->copies, 1);
     sort->schedule->movers.items[batch->first_mover + slot] = place & PLACE_INDEX;
     return slot;
 }
 
-// Moves each bin's start on to its end.
-static inline void place_constraints(const Sort *sort, uint32_t part, const Ends *ends, const uint32_t *bins,
-                                     uint32_t begin, uint32_t end) {
-    uint32_t *next = row_of(sort->schedule, part);
-    for (uint32_t i = begin; i < end; i++)
-        sort->schedule->constraints.items[next[bins[i]]++] =
-            (Constraint){i, {slot_for(sort, ends[i], 0), slot_for(sort, ends[i], 1)}};
+// Each of these moves a bin's start on to its end.
+static void place_joints(const Sort *sort) {
+    Schedule *schedule = sort->schedule;
+    for (uint32_t i = 0; i < sort->awake->joints.count; i++) {
+        const JointEnds *ends = &sort->islands->joint_ends.items[i];
+        schedule->constraints.items[row_of(schedule, 0)[schedule->joint_bins.items[i]]++] = (Constraint){
+            i, {slot_for(sort, ends->places[0], ends->mover), slot_for(sort, ends->places[1], ends->mover)}};
+        schedule->direct.joints.items[i].carrier_slot = slot_for(sort, ends->places[CARRIER], ends->mover);
+    }
 }
 
 static void place_manifolds(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Sort *sort = context;
-    place_constraints(sort, begin / sort->part_size, sort->islands->manifold_ends.items,
-                      sort->schedule->manifold_bins.items, begin, end);
+    uint32_t *next = row_of(sort->schedule, begin / sort->part_size);
+    for (uint32_t i = begin; i < end; i++) {
+        const Ends ends = sort->islands->manifold_ends.items[i];
+        sort->schedule->constraints.items[next[sort->schedule->manifold_bins.items[i]]++] =
+            (Constraint){i,
+                         {slot_for(sort, ends.places[0], dynamic_end(ends)),
+                          slot_for(sort, ends.places[1], dynamic_end(ends))}};
+    }
+}
+
+// Each batch's list is in the plan's order.
+static void hand_out_direct_groups(const Islands *islands, Schedule *schedule) {
+    for (uint32_t i = schedule->direct.groups.count; i--;) {
+        DirectGroup *group = &schedule->direct.groups.items[i];
+        Batch *batch = batch_with(islands, schedule, group->mover);
+        group->next = batch->first_direct, batch->first_direct = i;
+    }
 }
 
 static void sort_constraints(const Awake *awake, const Islands *islands, Tasks *tasks, Schedule *schedule) {
@@ -187,32 +203,37 @@ static void sort_constraints(const Awake *awake, const Islands *islands, Tasks *
     count_joints(&sort);
     cn_parallel_for(tasks, awake->links.count, sort.part_size, count_manifolds, &sort);
     turn_sizes_into_starts(schedule);
-    place_constraints(&sort, 0, islands->joint_ends.items, schedule->joint_bins.items, 0,
-                      awake->joints.count);
+    place_joints(&sort);
     cn_parallel_for(tasks, awake->links.count, sort.part_size, place_manifolds, &sort);
 }
 
 // ---- Runs
 
+static size_t whole_lines(size_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
+
 static bool plan_runs(const Kernels *wide, Memory *memory, Schedule *schedule, Batch *batch) {
-    if (!array_reserve_more(memory, &schedule->runs, GROUPS)) return false;
-    const uint32_t *ends = row_of(schedule, schedule->parts - 1);
+    if (!array_reserve_more(memory, &schedule->runs, groups_of(schedule))) return false;
+    const uint32_t *ends = row_of(schedule, schedule->parts - 1), joint_groups = schedule->joint_groups;
     size_t offset = body_bytes(batch);
     batch->first_run = schedule->runs.count;
-    for (uint32_t group = 0; group < GROUPS; group++) {
+    for (uint32_t group = 0; group < groups_of(schedule); group++) {
         const uint32_t bin = batch->first_bin + 2 * group * batch->regions;
         const uint32_t first = bin ? ends[bin - 1] : 0, count = ends[bin + 2 * batch->regions - 1] - first;
-        if (group == JOINT_GROUPS) batch->first_contact_run = schedule->runs.count;
+        if (group == joint_groups) batch->first_contact_run = schedule->runs.count;
         if (count == 0) continue;
         const bool in_order =
-            (group < JOINT_GROUPS ? group / JOINT_KINDS : group - JOINT_GROUPS) == OVERFLOW_COLOUR;
+            (group < joint_groups ? group / FORMS : group - joint_groups) == OVERFLOW_COLOUR;
         const Kernels *kernels = in_order ? cn_kernels_for(1) : wide;
-        const ConstraintKernels *own =
-            group < JOINT_GROUPS ? &kernels->joints[group % JOINT_KINDS] : kernels->contacts;
-        *array_push(&schedule->runs) = (PlannedRun){own, first, count, kernels->lanes, in_order, offset};
-        offset +=
-            (divide_up(count, kernels->lanes) * own->block_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+        const Form form = group % FORMS;
+        const ConstraintKernels *own = group >= joint_groups ? kernels->contacts
+                                       : form < PIVOT_FORMS  ? &kernels->pivots[form]
+                                                             : kernels->rows;
+        *array_push(&schedule->runs) =
+            (PlannedRun){own, first, count, kernels->lanes, form, in_order, offset};
+        offset += whole_lines(divide_up(count, kernels->lanes) * own->block_size(form));
     }
+    batch->scratch_offset = offset;
+    if (batch->first_direct != NONE) offset += whole_lines(schedule->direct.scratch_size);
     batch->end_run = schedule->runs.count;
     schedule->colours = max_u32(schedule->colours, batch->end_run - batch->first_contact_run);
     size_t *arena = batch->shared ? &schedule->shared_arena : &schedule->own_arena;
@@ -220,22 +241,28 @@ static bool plan_runs(const Kernels *wide, Memory *memory, Schedule *schedule, B
     return true;
 }
 
-bool cn_make_schedule(const Awake *awake, const Islands *islands, const Kernels *kernels, Tools tools,
-                      Schedule *schedule) {
+bool cn_make_schedule(const State *state, const Islands *islands, const Groups *groups,
+                      const Kernels *kernels, Tools tools, Schedule *schedule) {
     if (schedule->islands_built == islands->builds) return true;
+    const Awake *awake = &state->awake;
     const uint32_t joints = awake->joints.count, constraints = joints + awake->links.count;
     schedule->bins.count = schedule->runs.count = schedule->colours = 0;
-    schedule->own_arena = schedule->shared_arena = 0;
+    schedule->own_arena = schedule->shared_arena = schedule->joint_groups = 0;
+    for (uint32_t i = 0; i < joints; i++)
+        schedule->joint_groups =
+            max_u32(schedule->joint_groups, (awake->joints.items[i].colour + 1u) * FORMS);
     schedule->parts = min_u32(cn_tasks_threads(tools.tasks), awake->links.count / LEAST_PART + 1);
     if (!array_reserve(tools.memory, &schedule->batch_of, islands->list.count) ||
         !array_reserve(tools.memory, &schedule->slot_of, awake->movers.count) ||
         !array_reserve(tools.memory, &schedule->constraints, constraints) ||
         !array_reserve(tools.memory, &schedule->joint_bins, joints) ||
         !array_reserve(tools.memory, &schedule->manifold_bins, awake->links.count) ||
+        !cn_plan_directly(state, islands, groups, tools.memory, &schedule->direct) ||
         !pack_batches(islands, cn_tasks_threads(tools.tasks), tools.memory, schedule) ||
         !give_slots(islands, tools.memory, schedule))
         return false;
     sort_constraints(awake, islands, tools.tasks, schedule);
+    hand_out_direct_groups(islands, schedule);
     for (uint32_t i = 0; i < schedule->batches.count; i++)
         if (!plan_runs(kernels, tools.memory, schedule, &schedule->batches.items[i])) return false;
     schedule->islands_built = islands->builds;
@@ -243,6 +270,7 @@ bool cn_make_schedule(const Awake *awake, const Islands *islands, const Kernels 
 }
 
 void cn_release_schedule(Memory *memory, Schedule *schedule) {
+    cn_release_direct_plan(memory, &schedule->direct);
     array_release(memory, &schedule->batches);
     array_release(memory, &schedule->movers);
     array_release(memory, &schedule->constraints);

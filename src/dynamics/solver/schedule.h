@@ -5,13 +5,13 @@
 #ifndef CAIRN_DYNAMICS_SOLVER_SCHEDULE_H
 #define CAIRN_DYNAMICS_SOLVER_SCHEDULE_H
 
-#include "dynamics/islands.h"
-#include "dynamics/solver/kernels.h"
+#include "dynamics/solver/direct_plan.h"
 
 typedef struct {
     const ConstraintKernels *kernels;
     uint32_t first, count; // of the constraints
     uint32_t lanes;
+    Form form;
     bool in_order; // the overflow colour, whose constraints may share bodies
     size_t offset; // of its blocks, in the batch's arena
 } PlannedRun;
@@ -24,9 +24,11 @@ typedef struct {
     uint32_t first_bin, regions; // see schedule.c
     uint64_t region_scale;       // regions a slot, times 2^32
     uint32_t first_run, first_contact_run, end_run;
-    uint32_t rounds; // the most that any joint is repeated
-    bool shared;     // among threads
-    bool last;       // it holds the kinematic bodies, which the others read before they move
+    size_t scratch_offset; // in its arena, for the direct solver
+    uint32_t first_direct; // of its groups that are solved directly, or NONE
+    uint32_t rounds;       // the most that any joint is repeated
+    bool shared;           // among threads
+    bool last;             // it holds the kinematic bodies, which the others read before they move
 } Batch;
 
 typedef struct {
@@ -35,6 +37,8 @@ typedef struct {
     IndexArray movers; // by batch, then slot
     ARRAY(Constraint) constraints;
     ARRAY(PlannedRun) runs;
+    DirectPlan direct;
+    uint32_t joint_groups;          // of bins: one for each form, in each colour up to the last in use
     size_t own_arena, shared_arena; // bytes that the largest batch of each kind needs
     uint32_t colours;
     IndexArray batch_of; // by island
@@ -50,12 +54,12 @@ static inline uint32_t padded_slots(const Batch *batch) {
 
 // A batch's arena starts with its bodies.
 static inline size_t body_bytes(const Batch *batch) {
-    return padded_slots(batch) * (5 * sizeof(Screw) + sizeof(Response) + sizeof(Attitude));
+    return padded_slots(batch) * (6 * sizeof(Screw) + sizeof(Response) + sizeof(Attitude));
 }
 
 // Does nothing if the islands are as they were.
-bool cn_make_schedule(const Awake *awake, const Islands *islands, const Kernels *kernels, Tools tools,
-                      Schedule *schedule);
+bool cn_make_schedule(const State *state, const Islands *islands, const Groups *groups,
+                      const Kernels *kernels, Tools tools, Schedule *schedule);
 
 void cn_release_schedule(Memory *memory, Schedule *schedule);
 

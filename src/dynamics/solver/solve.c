@@ -15,7 +15,6 @@ enum {
 
 typedef struct {
     State *state;
-    const Islands *islands;
     const Modules *modules;
     const Solver *solver;
 } Step;
@@ -45,8 +44,10 @@ static void for_runs(Work *work, Phase phase, uint32_t first, uint32_t end) {
     for (uint32_t index = first; index < end; index++) {
         const PlannedRun *run = &schedule->runs.items[index];
         const uint32_t blocks = divide_up(run->count, run->lanes);
-        work->run = (Run){schedule->constraints.items + run->first, run->count, work->arena + run->offset};
+        work->run =
+            (Run){schedule->constraints.items + run->first, run->count, work->arena + run->offset, run->form};
         work->kernel = run->kernels->phases[phase];
+        if (!work->kernel) continue;
         if (work->tasks && !run->in_order)
             cn_parallel_for(work->tasks, blocks, CONSTRAINTS_A_CHUNK / run->lanes, run_chunk, work);
         else
@@ -59,10 +60,23 @@ static void for_contacts(Work *work, Phase phase) {
 }
 
 static void for_constraints(Work *work, Phase phase) {
-    const uint32_t rounds = phase == SWEEP || phase == PUSH ? work->batch->rounds : 1;
-    for (work->pass.round = 0; work->pass.round < rounds; work->pass.round++)
+    work->pass.round = 0;
+    for_runs(work, phase, work->batch->first_run, work->batch->end_run);
+}
+
+static void repeat_joints(Work *work, Phase phase) {
+    for (work->pass.round = 0; work->pass.round < work->batch->rounds; work->pass.round++)
         for_runs(work, phase, work->batch->first_run, work->batch->first_contact_run);
-    for_contacts(work, phase);
+}
+
+// After the joints have posted their equations.
+static void solve_directly(Work *work, bool pushing) {
+    const DirectGroup *groups = work->step->solver->schedule.direct.groups.items;
+    if (work->batch->first_direct == NONE) return;
+    for_contacts(work, pushing ? POST_OVERLAPS : POST);
+    for (uint32_t i = work->batch->first_direct; i != NONE; i = groups[i].next)
+        cn_solve_directly(&work->pass, &groups[i], pushing, work->arena + work->batch->scratch_offset);
+    if (!pushing) for_constraints(work, ABSORB);
 }
 
 // ---- Passes over bodies
@@ -136,15 +150,19 @@ static void solve_batch(Work *work) {
     for (uint32_t kick = 0; kick <= substeps; kick++) {
         work->next_kick = kick == 0 || kick == substeps ? pass->h / 2 : pass->h;
         for_bodies(work, drift_and_kick);
-        pass->kick = work->next_kick;
+        pass->kick = work->next_kick, pass->kicks = kick;
         pass->lead = kick == substeps ? 0 : pass->h / 2;
         pass->ahead = kick == substeps ? LAST_LOOK_AHEAD * pass->h : pass->h;
         call_modules(work);
         if (bouncy) bounce(work);
-        for_constraints(work, SWEEP);
+        repeat_joints(work, SWEEP);
+        solve_directly(work, false);
+        for_contacts(work, SWEEP);
     }
     for_bodies(work, begin_push);
-    for_constraints(work, PUSH);
+    repeat_joints(work, PUSH);
+    solve_directly(work, true);
+    for_contacts(work, PUSH);
     for_constraints(work, STORE);
     for_bodies(work, finish);
 }
@@ -153,18 +171,20 @@ static void solve_batch(Work *work) {
 
 static Bodies lay_out_bodies(uint8_t *arena, size_t slots) {
     Screw *screws = (Screw *)arena;
-    Attitude *attitudes = (Attitude *)(screws + 5 * slots);
+    Attitude *attitudes = (Attitude *)(screws + 6 * slots);
     return (Bodies){screws,
                     screws + slots,
                     screws + 2 * slots,
                     screws + 3 * slots,
                     screws + 4 * slots,
+                    screws + 5 * slots,
                     (Response *)(attitudes + slots),
                     attitudes};
 }
 
 static void start_batch(const Step *step, const Batch *batch, size_t arena_offset, Tasks *tasks) {
     const Settings *settings = &step->state->awake.settings;
+    const DirectPlan *direct = &step->solver->schedule.direct;
     SharedCount flag = false;
     Work work = {.step = step,
                  .batch = batch,
@@ -174,7 +194,9 @@ static void start_batch(const Step *step, const Batch *batch, size_t arena_offse
                        .bodies = lay_out_bodies(work.arena, padded_slots(batch)),
                        .movers = step->solver->schedule.movers.items + batch->first_mover,
                        .slot_count = batch->own_slots,
-                       .repeats = step->islands->joint_repeats.items,
+                       .joints = direct->joints.items,
+                       .equations = direct->equations.items,
+                       .contact_equations = direct->contact_equations.items,
                        .dt = (float)settings->step_length,
                        .h = (float)(settings->step_length / settings->substeps),
                        .has_joints = batch->first_run < batch->first_contact_run,
@@ -190,8 +212,8 @@ static void solve_own_batches(void *context, uint32_t begin, uint32_t end, uint3
             start_batch(step, &schedule->batches.items[i], worker * schedule->own_arena, NULL);
 }
 
-void cn_solve(State *state, const Islands *islands, const Modules *modules, Solver *solver, Tasks *tasks) {
-    Step step = {state, islands, modules, solver};
+void cn_solve(State *state, const Modules *modules, Solver *solver, Tasks *tasks) {
+    Step step = {state, modules, solver};
     const Batch *batches = solver->schedule.batches.items;
     cn_parallel_for(tasks, solver->schedule.batches.count, 1, solve_own_batches, &step);
     for (int last = 0; last < 2; last++)
@@ -199,9 +221,10 @@ void cn_solve(State *state, const Islands *islands, const Modules *modules, Solv
             if (batches[i].shared && batches[i].last == last) start_batch(&step, &batches[i], 0, tasks);
 }
 
-bool cn_plan_solver(const Awake *awake, const Islands *islands, Solver *solver, Tools tools) {
+bool cn_plan_solver(const State *state, const Islands *islands, const Groups *groups, Solver *solver,
+                    Tools tools) {
     const Schedule *schedule = &solver->schedule;
-    if (!cn_make_schedule(awake, islands, solver->kernels, tools, &solver->schedule)) return false;
+    if (!cn_make_schedule(state, islands, groups, solver->kernels, tools, &solver->schedule)) return false;
     const uint64_t own = (uint64_t)schedule->own_arena * cn_tasks_threads(tools.tasks);
     return array_reserve(tools.memory, &solver->arena,
                          (own > schedule->shared_arena ? own : schedule->shared_arena) / CACHE_LINE);

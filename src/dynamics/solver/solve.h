@@ -15,9 +15,10 @@ typedef struct {
 } Solver;
 
 // Makes all the room that cn_solve needs.
-bool cn_plan_solver(const Awake *awake, const Islands *islands, Solver *solver, Tools tools);
+bool cn_plan_solver(const State *state, const Islands *islands, const Groups *groups, Solver *solver,
+                    Tools tools);
 
-void cn_solve(State *state, const Islands *islands, const Modules *modules, Solver *solver, Tasks *tasks);
+void cn_solve(State *state, const Modules *modules, Solver *solver, Tasks *tasks);
 
 void cn_release_solver(Memory *memory, Solver *solver);
 

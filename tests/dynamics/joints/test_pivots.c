@@ -1,15 +1,8 @@
-#include "support/worlds.h"
+#include "support/joints.h"
 
 // Joins a body to the world at the origin.
 static cairn_joint hang(cairn_world *world, cairn_body body, cairn_joint_kind kind, cairn_vec3 axis) {
-    cairn_joint_def def = cairn_joint_defaults();
-    def.kind = kind, def.body_b = body, def.axis = axis;
-    return add_joint(world, def);
-}
-
-static double gap_of(const cairn_world *world, cairn_joint joint) {
-    const cairn_joint_state state = cairn_joint_state_of(world, joint);
-    return distance_between(state.anchor_a, state.anchor_b);
+    return join(world, kind, WORLD, body, point(0, 0, 0), axis);
 }
 
 TEST(a_pendulum_has_the_period_of_its_inertia) {
@@ -35,20 +28,25 @@ TEST(a_hinge_holds_a_long_arm_level_and_reports_its_load) {
     run_steps(world, 240);
     const cairn_joint_state state = cairn_joint_state_of(world, hinge);
     assert_near(height_of(world, bob), 0, 1e-3);
-    assert_near(state.angle, 2, 0.01);
+    assert_near(state.axes[CAIRN_AXIS_TWIST].position, 2, 0.01);
     assert_near(state.force.y, 10 * GRAVITY, 0.5);
     assert_near(length_of(state.torque), 20 * GRAVITY, 1);
     cairn_world_destroy(world);
 }
 
-static cairn_joint_state pushed_limb(cairn_joint_kind kind, cairn_vec3 axis, cairn_joint_limits limits,
+static cairn_joint_state pushed_limb(cairn_joint_kind kind, cairn_vec3 axis, float lower, float upper,
                                      cairn_vec3 torque) {
     cairn_world *world = make_weightless_world();
     cairn_body_def def = box_def(vector(0.2, 0.05, 0.07), point(0.2, 0, 0));
     def.mass = 4;
     const cairn_body limb = add_body(world, def);
     const cairn_joint joint = hang(world, limb, kind, axis);
-    assert_ok(cairn_joint_set_limits(world, joint, limits));
+    assert_ok(cairn_joint_set_axis(world, joint, CAIRN_AXIS_TWIST,
+                                   (cairn_joint_axis){.lower = lower, .upper = upper}));
+    for (cairn_axis swing = CAIRN_AXIS_SWING_Y; swing <= CAIRN_AXIS_SWING_Z && kind != CAIRN_JOINT_HINGE;
+         swing++)
+        assert_ok(
+            cairn_joint_set_axis(world, joint, swing, (cairn_joint_axis){.lower = -0.7f, .upper = 0.7f}));
     for (int step = 0; step < 120; step++) {
         assert_ok(cairn_body_apply_torque(world, limb, torque));
         run_steps(world, 1);
@@ -60,15 +58,18 @@ static cairn_joint_state pushed_limb(cairn_joint_kind kind, cairn_vec3 axis, cai
 }
 
 TEST(limits_stop_at_their_angles) {
-    const cairn_joint_limits limits = {-0.3f, 3, 0.7f};
     const cairn_vec3 x = vector(1, 0, 0), z = vector(0, 0, 1);
-    assert_near(pushed_limb(CAIRN_JOINT_HINGE, z, limits, vector(0, 0, 5)).angle, 3, 1e-3);
-    assert_near(pushed_limb(CAIRN_JOINT_HINGE, z, limits, vector(2, 1, -5)).angle, -0.3, 1e-3);
-    assert_near(pushed_limb(CAIRN_JOINT_HINGE, z, (cairn_joint_limits){1, 1.5f, 0}, vector(0, 0, -5)).angle,
+    assert_near(pushed_limb(CAIRN_JOINT_HINGE, z, -0.3f, 3, vector(0, 0, 5)).axes[CAIRN_AXIS_TWIST].position,
+                3, 1e-3);
+    assert_near(pushed_limb(CAIRN_JOINT_HINGE, z, -0.3f, 3, vector(2, 1, -5)).axes[CAIRN_AXIS_TWIST].position,
+                -0.3, 1e-3);
+    assert_near(pushed_limb(CAIRN_JOINT_HINGE, z, 1, 1.5f, vector(0, 0, -5)).axes[CAIRN_AXIS_TWIST].position,
                 1, 1e-3);
-    assert_near(pushed_limb(CAIRN_JOINT_CONE_TWIST, x, limits, vector(-5, 0, 0)).angle, -0.3, 1e-3);
-    assert_near(pushed_limb(CAIRN_JOINT_CONE_TWIST, x, limits, vector(0, 5, 0)).swing, 0.7, 1e-3);
-    assert_near(pushed_limb(CAIRN_JOINT_CONE_TWIST, x, limits, vector(0, 0, -5)).torque.z, 5, 0.01);
+    assert_near(
+        pushed_limb(CAIRN_JOINT_CONE_TWIST, x, -0.3f, 3, vector(-5, 0, 0)).axes[CAIRN_AXIS_TWIST].position,
+        -0.3, 1e-3);
+    assert_near(pushed_limb(CAIRN_JOINT_CONE_TWIST, x, -0.3f, 3, vector(0, 5, 0)).swing, 0.7, 1e-3);
+    assert_near(pushed_limb(CAIRN_JOINT_CONE_TWIST, x, -0.3f, 3, vector(0, 0, -5)).torque.z, 5, 0.01);
 }
 
 TEST(a_free_hinge_turns_on_for_ever) {
@@ -85,7 +86,7 @@ TEST(a_free_hinge_turns_on_for_ever) {
 TEST(joined_bodies_collide_only_if_asked_or_once_parted) {
     for (int collide = 0; collide < 2; collide++) {
         cairn_world *world = make_weightless_world();
-        cairn_joint_def def = cairn_joint_defaults();
+        cairn_joint_def def = cairn_joint_defaults(CAIRN_JOINT_BALL);
         def.body_a = add_ball(world, 0.5, point(0, 0, 0));
         def.body_b = add_ball(world, 0.5, point(0.8, 0, 0));
         def.anchor = point(0.4, 1, 0), def.collide = collide;
@@ -106,8 +107,8 @@ TEST(a_kinematic_body_drags_what_hangs_from_it_even_in_a_plane) {
     cairn_body_def crane = cairn_body_defaults(), load = cube_def(0.5, point(0, -2, 0));
     crane.kind = CAIRN_BODY_KINEMATIC;
     load.locked_axes = CAIRN_LOCK_Z | CAIRN_LOCK_ROTATION_X | CAIRN_LOCK_ROTATION_Y;
-    cairn_joint_def def = cairn_joint_defaults();
-    def.kind = CAIRN_JOINT_HINGE, def.axis = vector(0, 0, 1);
+    cairn_joint_def def = cairn_joint_defaults(CAIRN_JOINT_HINGE);
+    def.axis = vector(0, 0, 1);
     def.body_a = add_body(world, crane), def.body_b = add_body(world, load);
     const cairn_joint joint = add_joint(world, def);
     run_until_asleep(world, 100);
@@ -126,8 +127,8 @@ TEST(a_hub_with_more_joints_than_colours_holds) {
     hang(world, hub, CAIRN_JOINT_BALL, vector(1, 0, 0));
     for (int i = 0; i < 50; i++) {
         const double x = cos(7.2 * DEGREE * i), z = sin(7.2 * DEGREE * i);
-        cairn_joint_def def = cairn_joint_defaults();
-        def.kind = i % 3, def.anchor = point(5 * x, -1, 5 * z), def.axis = vector(z, 0, -x);
+        cairn_joint_def def = cairn_joint_defaults(i % 5);
+        def.anchor = point(5 * x, -1, 5 * z), def.axis = vector(z, 0, -x);
         def.body_a = hub, def.body_b = add_ball(world, 0.2, point(6 * x, -1, 6 * z));
         joints[i] = add_joint(world, def);
     }

@@ -1,0 +1,82 @@
+// From a joint's kind and settings to the form in which it is solved.
+#ifndef CAIRN_DYNAMICS_JOINTS_FORMS_H
+#define CAIRN_DYNAMICS_JOINTS_FORMS_H
+
+#include "dynamics/joints/records.h"
+
+typedef struct {
+    const char *name;
+    uint8_t axes; // a bit for each that it has
+} JointKind;
+
+const JointKind *cn_joint_kind(uint32_t kind);
+
+static inline bool has_axis(uint32_t kind, cairn_axis axis) { return cn_joint_kind(kind)->axes >> axis & 1; }
+static inline bool is_geared(uint32_t kind) { return kind == CAIRN_JOINT_GEAR || kind == CAIRN_JOINT_RACK; }
+static inline bool has_carrier(uint32_t kind) { return is_geared(kind) || kind == CAIRN_JOINT_PULLEY; }
+static inline bool has_length(uint32_t kind) {
+    return kind == CAIRN_JOINT_DISTANCE || kind == CAIRN_JOINT_PULLEY;
+}
+
+static inline bool is_locked(const cairn_joint_axis *axis) { return axis->lower == axis->upper; }
+static inline bool is_held(const cairn_joint_axis *axis) { return axis->lower == 0 && axis->upper == 0; }
+static inline bool is_spring(cairn_spring spring) {
+    return spring.stiffness != 0 || spring.damping != 0 || spring.frequency != 0;
+}
+
+static inline bool is_driven(const cairn_joint_axis *axis) {
+    return is_spring(axis->spring) || axis->friction != 0 || axis->motor.mode != CAIRN_MOTOR_OFF;
+}
+
+// A gimbal swings about y, unless that is the swing which is held.
+static inline cairn_axis gimbal_axis(const JointDetail *detail) {
+    return is_held(&detail->axes[CAIRN_AXIS_SWING_Z]) ? CAIRN_AXIS_SWING_Y : CAIRN_AXIS_SWING_Z;
+}
+
+// Whether the swings' limits are the half axes of an ellipse.
+static inline bool has_cone(const Joint *joint, const JointDetail *detail) {
+    const cairn_joint_axis *y = &detail->axes[CAIRN_AXIS_SWING_Y], *z = &detail->axes[CAIRN_AXIS_SWING_Z];
+    return joint->kind == CAIRN_JOINT_CONE_TWIST && y->lower < 0 && y->upper > 0 && z->lower < 0 &&
+           z->upper > 0;
+}
+
+JointTraits cn_joint_traits(const Joint *joint, const JointDetail *detail);
+
+// ---- Forms
+
+typedef struct {
+    uint8_t rows, sides, frames;
+    uint8_t angles; // that it follows through whole turns
+    bool slides;    // its force acts on both bodies at b's anchor, wherever that has slid to
+} FormShape;
+
+static inline FormShape shape_of(Form form) {
+    static const FormShape shapes[FORMS] = {
+        [BALL_PIVOT] = {3, 2, 2},
+        [HINGE_PIVOT] = {6, 2, 2, 1},
+        [CONE_PIVOT] = {5, 2, 2, 1},
+        [POINT_FORM] = {3, 2, 2},
+        [POINT_GIMBAL_FORM] = {6, 2, 2, 2},
+        [POINT_CONE_FORM] = {7, 2, 2, 1},
+        [SLIDE_GIMBAL_FORM] = {6, 2, 2, 2, true},
+        [SLIDE_CONE_FORM] = {6, 2, 2, 1, true},
+        [PATH_FORM] = {6, 2, 2, 1, true},
+        [TARGET_FORM] = {6, 2, 2, 0, true},
+        [DISTANCE_FORM] = {1, 2, 2},
+        [TAUT_FORM] = {3, 2, 2},
+        [GEAR_FORM] = {1, 3, 4, 2},
+        [RACK_FORM] = {1, 3, 4, 1},
+        [PULLEY_FORM] = {1, 3, 4},
+        [CUSTOM_FORM] = {1, 3, 0},
+    };
+    return shapes[form];
+}
+
+static inline bool has_gimbal(Form form) { return form == POINT_GIMBAL_FORM || form == SLIDE_GIMBAL_FORM; }
+
+// The axis that a row stands for.
+static inline cairn_axis axis_of_row(Form form, int row) {
+    return form == GEAR_FORM ? CAIRN_AXIS_TWIST : row;
+}
+
+#endif

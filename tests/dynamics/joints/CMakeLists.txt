@@ -1,0 +1,3 @@
+foreach(name axes contradictions couplings frames joint_changes joint_refusals paths pivots rows)
+  cairn_add_test(${name} LINK cairn::cairn)
+endforeach()
