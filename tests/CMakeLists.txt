@@ -25,7 +25,7 @@ function(cairn_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core broadphase collision dynamics scenes truth io)
+foreach(folder core broadphase collision dynamics scenes truth io docs)
   add_subdirectory(${folder})
 endforeach()
 if(CAIRN_BUILD_PROGRAM)
