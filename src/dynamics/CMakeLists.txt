@@ -10,8 +10,9 @@ cairn_add_objects(
 function(cairn_add_kernels variant width)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "DEFINE;OPTIONS")
   cairn_add_objects(
-    kernels_${variant} joints/measure.c joints/pivot_kernels.c joints/row_kernels.c solver/contact_bounce.c
-    solver/contact_direct.c solver/contact_prepare.c solver/contact_push.c solver/contact_sweep.c solver/integrate.c)
+    kernels_${variant} joints/measure.c joints/pivot_kernels.c joints/row_prepare.c joints/row_solve.c
+    solver/contact_bounce.c solver/contact_direct.c solver/contact_prepare.c solver/contact_push.c
+    solver/contact_sweep.c solver/integrate.c)
   target_compile_definitions(cairn_kernels_${variant} PRIVATE VARIANT=${variant} LANE_WIDTH=${width} ${arg_DEFINE})
   target_compile_options(cairn_kernels_${variant} PRIVATE ${arg_OPTIONS})
   if(CMAKE_C_FLAGS MATCHES "sanitize=address") # scopes would keep every inlined value on the stack

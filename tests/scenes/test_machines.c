@@ -140,6 +140,30 @@ TEST(a_car_lands_on_its_light_wheels_without_a_bounce) {
     cairn_world_destroy(world);
 }
 
+// Both have more contacts than the direct solver can take.
+TEST(a_laden_car_and_a_heap_of_chain_come_to_rest) {
+    cairn_world *world = make_world_with_floor();
+    cairn_joint axles[4];
+    const cairn_body car = add_car(world, 0.5, velocity_motor(0, 500), axles);
+    for (int i = 0; i < 16; i++)
+        add_cube(world, 0.4, point(0.225 * (i - i % 2) - 1.6, 1.45, 0.6 * (i % 2) - 0.3));
+    cairn_body last = WORLD;
+    for (int i = 0; i < by_effort(10, 60, 60); i++) {
+        cairn_body_def def = box_def(vector(0.04, 0.09, 0.04), point(10, 12.1 - 0.2 * i, 0));
+        def.mass = i ? 0.5f : 10, def.velocity = vector(0.1 * sin(i), 0, 0.1 * cos(2 * i));
+        const cairn_body link = add_body(world, def);
+        if (i) join(world, CAIRN_JOINT_BALL, last, link, point(10, 12.2 - 0.2 * i, 0), ALONG_X);
+        last = link;
+    }
+    const Worst worst = run_watching(world, 300);
+    assert_at_most(worst.widest_gap, 0.06);
+    assert_at_most(worst.most_energy, 0.5);
+    run_until_asleep(world, 900);
+    assert_at_most(widest_gap(world), 0.003);
+    assert_near(height_of(world, car), 0.5, 0.005);
+    cairn_world_destroy(world);
+}
+
 // It is too wide to be solved directly.
 TEST(a_wide_net_bears_a_heavy_knot) {
     enum { SIDE = 20 };
@@ -176,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_light_ram_in_a_closed_loop_holds_a_heavy_boom),
         cmocka_unit_test(a_welded_beam_does_not_sag),
         cmocka_unit_test(a_car_lands_on_its_light_wheels_without_a_bounce),
+        cmocka_unit_test(a_laden_car_and_a_heap_of_chain_come_to_rest),
         cmocka_unit_test(a_wide_net_bears_a_heavy_knot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

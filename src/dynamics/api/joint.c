@@ -34,6 +34,10 @@ static void find_place_on_path(cairn_world *world, uint32_t index) {
         cn_path_nearest(detail_at(world, index)->path, pose_unapply(&base, anchor));
 }
 
+// rad. It is well short of half a turn, so that an angle which is a little past a limit is taken to be just
+// that.
+#define LIMIT_MARGIN 2.5f
+
 // Frames that are given apart tell an angle only up to whole turns. It starts as the one that its limits
 // allow.
 static void choose_turns(cairn_world *world, uint32_t index) {
@@ -41,7 +45,7 @@ static void choose_turns(cairn_world *world, uint32_t index) {
     JointLoad *load = load_of(&world->state, index);
     for (int i = 0; i < shape_of(joint_at(world, index)->traits.row_form).angles; i++) {
         const cairn_joint_axis *axis = &detail->axes[i ? gimbal_axis(detail) : CAIRN_AXIS_TWIST];
-        const float margin = min_f((axis->upper - axis->lower) / 2, PI);
+        const float margin = min_f((axis->upper - axis->lower) / 2, LIMIT_MARGIN);
         load->angles[i] = (double)clamp_f(0, axis->lower + margin, axis->upper - margin);
     }
     (void)cn_read_joint(&world->state, index, load->angles);

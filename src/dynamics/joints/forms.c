@@ -63,14 +63,14 @@ JointTraits cn_joint_traits(const Joint *joint, const JointDetail *detail) {
                           .row_form = own_forms[joint->kind],
                           .breakable = isfinite(detail->strength.force) || isfinite(detail->strength.torque)};
     if (joint->kind == CUSTOM_ROW) {
-        traits.steered = is_stiff(detail->row.given.spring);
         traits.motorised = detail->row.given.speed != 0;
+        traits.steered = traits.motorised || is_stiff(detail->row.given.spring);
         return traits;
     }
     if (traits.form == DISTANCE_FORM) traits.row_form = TAUT_FORM;
     if (!traits.form) choose_framed_form(joint, detail, &traits);
     for (const cairn_joint_axis *axis = detail->axes; axis < detail->axes + CAIRN_AXIS_COUNT; axis++) {
-        traits.steered |= is_stiff(axis->spring) || axis->motor.mode == CAIRN_MOTOR_POSITION;
+        traits.steered |= is_stiff(axis->spring) || axis->motor.mode != CAIRN_MOTOR_OFF;
         traits.motorised |= axis->motor.mode != CAIRN_MOTOR_OFF;
     }
     return traits;

@@ -27,8 +27,8 @@ typedef struct {
     uint32_t rows;
     double work; // the sum over its rows of the square of how far back each is coupled
     bool steered;
-    bool
-        firm; // it is not just a limp tree of pivots, hanging from nothing, which cannot bear a load for long
+    // It is not just a limp tree of pivots, hanging from nothing, which cannot bear a load for long.
+    bool firm;
 } Survey;
 
 static uint32_t dynamic_mover(const State *state, uint32_t body) {
@@ -65,13 +65,13 @@ static void survey_joint(const State *state, Groups *groups, uint32_t active, Su
         const Mover *mover = &state->awake.movers.items[index];
         listed->force_give += mover->inverse_mass / STRAINED_GAP;
         listed->torque_give += 1 / (vec_least(mover->inertia) * STRAINED_ANGLE);
-        reach =
-            min_u32(reach, groups->marks.items[index] = min_u32(groups->marks.items[index], survey->rows));
+        groups->marks.items[index] = min_u32(groups->marks.items[index], survey->rows);
+        reach = min_u32(reach, groups->marks.items[index]);
     }
     const double width = survey->rows - reach + rows / 2.0;
     survey->work += rows * width * width, survey->rows += rows;
-    survey->firm |= joint->traits.form >= PIVOT_FORMS,
-        survey->steered |= joint->traits.steered || joint->traits.motorised;
+    survey->firm |= joint->traits.form >= PIVOT_FORMS;
+    survey->steered |= joint->traits.steered;
     survey->group.joints++;
     groups->listed.items[active] = true;
 }

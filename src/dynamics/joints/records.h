@@ -20,7 +20,7 @@ typedef enum {
     BALL_PIVOT,
     HINGE_PIVOT,
     CONE_PIVOT,
-    // Any rows, with anything on them: row_kernels.c.
+    // Any rows, with anything on them: row_solve.c.
     POINT_FORM,
     POINT_GIMBAL_FORM,
     POINT_CONE_FORM,
@@ -42,7 +42,7 @@ typedef enum {
 typedef struct {
     uint8_t form;     // the quickest that will do
     uint8_t row_form; // the fullest, which is made of rows
-    bool steered;     // a spring or a motor seeks a position
+    bool steered;     // by a spring or a motor
     bool motorised, breakable;
 } JointTraits;
 

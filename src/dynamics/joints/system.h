@@ -18,14 +18,6 @@ typedef struct {
     Lane leads[MAX_ROWS], shares[MAX_ROWS][MAX_ROWS];
 } System;
 
-// What goes on the diagonal for each unit of a row's squared size.
-LANE_INLINE LockGive gather_give(const Pass *pass, const Side *side) {
-    const LockGive locks = gather_lock_give(pass, side);
-    const LaneVec masses = side->response.inverse_masses;
-    return (LockGive){madd(locks.linear, most(most(masses.x, masses.y), masses.z), splat(REGULARISER)),
-                      madd(locks.angular, inertia_trace(side), splat(REGULARISER))};
-}
-
 static void find_responses(System *system, const RowBlock *block, int sides) {
     for (int i = 0; i < system->count; i++) {
         const Row *row = &block->axes[i].row;

@@ -1,5 +1,5 @@
-// Each equation asks for  J X + give p = wanted,  with its impulse p within bounds, and X changes by M^-1 J'
-// p. So
+// Each equation asks for  J X + give p = wanted,  with its impulse p within bounds. X changes by
+// M^-1 J' p, so
 //
 //   (J M^-1 J' + give) p = wanted - J X
 //
@@ -86,7 +86,7 @@ static void respond(const Response *response, const double impulse[SCREW_SIZE], 
 static double assemble(const Problem *problem, uint32_t index) {
     Unknown *unknown = &problem->unknowns[index];
     const Equation *equation = unknown->equation;
-    unknown->alone = unknown->share = 0,
+    unknown->alone = unknown->share = 0;
     unknown->impulse = (double)equation->given + (double)equation->change;
     double shortfall = (double)equation->wanted;
     for (uint32_t j = unknown->first; j <= index; j++) unknown->row[j - unknown->first] = 0;
@@ -125,8 +125,8 @@ static double shed_stress(const Problem *problem, uint32_t index, double shed) {
     for (uint32_t i = index + 1; i-- > lowest;) {
         const Unknown *unknown = &unknowns[i];
         if (fabs(unknown->share) < LEAST_SHARE) continue;
-        along += unknown->alone * unknown->share * unknown->impulse,
-            size += unknown->alone * unknown->share * unknown->share;
+        along += unknown->alone * unknown->share * unknown->impulse;
+        size += unknown->alone * unknown->share * unknown->share;
         for (uint32_t j = unknown->first; j < i; j++)
             unknowns[j].share -= unknown->row[j - unknown->first] * unknown->share;
         lowest = min_u32(lowest, unknown->first);
@@ -175,8 +175,8 @@ static void find_steps(Problem *problem) {
         problem->numbers[i] = count;
         if (!(equation->least < equation->most)) continue;
         Unknown *unknown = &problem->unknowns[count];
-        unknown->equation = equation, unknown->first = problem->numbers[i - equation->reach],
-        unknown->row = row;
+        unknown->equation = equation, unknown->row = row;
+        unknown->first = problem->numbers[i - equation->reach];
         row += count + 1 - unknown->first;
         factor(problem, count, assemble(problem, count));
         count++;

@@ -67,15 +67,14 @@ static uint32_t add_equations(Layout *layout, const Place *places, int sides, ui
     return first;
 }
 
-static void lay_out(Layout *layout, const uint32_t *members, uint32_t count, bool with_contacts) {
+static void lay_out(Layout *layout, const uint32_t *members, uint32_t count, uint32_t most_contacts) {
     DirectPlan *plan = layout->plan;
     const Awake *awake = &layout->state->awake;
     for (const uint32_t *member = members; member < members + count; member++) {
         const DirectBody *body = &plan->bodies.items[*member];
-        for (const uint32_t *contact = body->contacts;
-             with_contacts && contact < body->contacts + body->contact_count; contact++)
-            plan->contact_equations.items[*contact] =
-                add_equations(layout, layout->islands->manifold_ends.items[*contact].places, 2, MAX_POINTS);
+        for (uint32_t i = 0; i < min_u32(body->contact_count, most_contacts); i++)
+            plan->contact_equations.items[body->contacts[i]] = add_equations(
+                layout, layout->islands->manifold_ends.items[body->contacts[i]].places, 2, MAX_POINTS);
         FOR_ACTIVE_JOINTS(active, layout->state, awake->movers.items[*member].body) {
             PlannedJoint *joint = &plan->joints.items[active];
             if (joint->equation != NONE) continue;
@@ -109,16 +108,16 @@ static void undo(Layout *layout, const Group *group) {
     layout->entries = 0, layout->work = 0, layout->first_anchored = NONE;
 }
 
-// Contacts that tie distant parts of a group together, as in a coil of rope, can make it too wide. It then
-// goes without them.
+// Contacts can make a group too wide: a heap on one of its bodies, or a coil that ties distant parts
+// together. It then takes fewer of each body's, or none.
 static void plan_group(Layout layout, const Group *group) {
     DirectPlan *plan = layout.plan;
     const uint32_t *members = layout.groups->members.items + group->first_member;
     layout.first = plan->equations.count;
-    lay_out(&layout, members, group->members, true);
-    if (!is_narrow(layout.work, plan->equations.count - layout.first)) {
+    for (uint32_t most_contacts = CONTACTS_A_BODY;; most_contacts /= 2) {
+        lay_out(&layout, members, group->members, most_contacts);
+        if (most_contacts == 0 || is_narrow(layout.work, plan->equations.count - layout.first)) break;
         undo(&layout, group);
-        lay_out(&layout, members, group->members, false);
     }
     const uint32_t count = plan->equations.count - layout.first;
     const size_t size = cn_direct_scratch_size(count, layout.entries);

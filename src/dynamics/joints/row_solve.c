@@ -1,16 +1,11 @@
-// Joints of rows on the lanes. A visit measures the rows (measure.c), eliminates the locked ones (system.h)
+// Solves joints of rows. A visit measures the rows (measure.c), eliminates the locked ones (system.h)
 // and gives each other row what its law asks (law.h).
+#include "dynamics/joints/row_visit.h"
 #include "dynamics/joints/system.h"
 #include "dynamics/solver/posting.h"
 
-#include <stdalign.h>
-
 // Rows that are not locked are visited in turn, this many times.
 enum { LAW_PASSES = 3 };
-
-// A custom row shows its force to the rows that it bounds in two spare places of its load, by turns, so that
-// none is read while it is written.
-enum { SHOWN_FORCES = 1 };
 
 // A target's rows are first solved with this many times their shared limit, to find the direction of its
 // force.
@@ -19,46 +14,7 @@ enum { SHOWN_FORCES = 1 };
 // The direct solver works in doubles, so its rows need only this share of the regulariser.
 #define DIRECT_SHARE 1e-3f
 
-// A block that is being visited.
-typedef struct {
-    const Pass *pass;
-    const Run *run;
-    uint32_t index;
-    RowBlock *block;
-    Form form;
-    int rows, sides;
-} Visit;
-
-// ---- Bodies
-
-static void gather_sides(const Visit *visit, const Screw *screws, LaneScrew gathered[JOINT_SIDES]) {
-    for (int i = 0; i < visit->sides; i++) gathered[i] = gather_screw(screws, &visit->block->sides[i]);
-}
-
-// Gives each body its share of an impulse.
-static void apply(const Visit *visit, Screw *screws, const LaneScrew now[JOINT_SIDES],
-                  const LaneScrew impulses[JOINT_SIDES]) {
-    for (int i = 0; i < visit->sides; i++) {
-        const Side *side = &visit->block->sides[i];
-        scatter_screw(screws, side, s_add(now[i], response_to(side, impulses[i])));
-    }
-}
-
-// J' amounts
-static void spread(const Visit *visit, const Lane amounts[MAX_ROWS], LaneScrew on[JOINT_SIDES]) {
-    for (int side = 0; side < visit->sides; side++) {
-        LaneScrew sum = {v_zero(), v_zero()};
-        for (int i = 0; i < visit->rows; i++)
-            sum = s_add(sum, s_scale(visit->block->axes[i].row.on[side], amounts[i]));
-        on[side] = sum;
-    }
-}
-
-static void renew_carried(const Visit *visit) {
-    Lane forces[MAX_ROWS];
-    for (int i = 0; i < visit->rows; i++) forces[i] = visit->block->axes[i].force;
-    spread(visit, forces, visit->block->carried);
-}
+// ---- Carrying
 
 // Renews what is carried, and lets any excess act once. The direct solver takes back an excess by itself.
 static void limit_carry(const Visit *visit, Mask active) {
@@ -86,27 +42,7 @@ static void add_to_total(RowBlock *block, LaneScrew impulse) {
     block->total = s_add(block->total, impulse);
 }
 
-static void measure(const Visit *visit, Clock clock) {
-    const Bodies *bodies = &visit->pass->bodies;
-    Stance stances[JOINT_SIDES];
-    for (int i = 0; i < visit->sides; i++) {
-        const Side *side = &visit->block->sides[i];
-        stances[i] = (Stance){gather_orientation(visit->pass, side), gather_screw(bodies->moved, side),
-                              gather_screw(bodies->last, side)};
-    }
-    KERNEL(measure_joints)(visit->block, visit->form, stances, clock);
-}
-
 // ---- Laws that follow other forces
-
-static void show_forces(const Visit *visit, uint32_t kick) {
-    float forces[LANE_WIDTH];
-    store_lanes(forces, visit->block->axes[0].force);
-    for (uint32_t i = 0; i < LANE_WIDTH && visit->form == CUSTOM_FORM; i++) {
-        ActiveJoint *joint = joint_in(visit->pass, visit->run, visit->index, i);
-        if (joint) joint->load.forces[SHOWN_FORCES + kick % 2] = forces[i];
-    }
-}
 
 // |f| <= share |f of the bounding row|
 static void bound_custom_row(const Pass *pass, RowBlock *block) {
@@ -130,120 +66,6 @@ static void steady_taut_line(RowBlock *block) {
             mul(positive_part(negate(along->force)), reciprocal(along->row.position));
         block->driven[i] = true;
     }
-}
-
-// ---- Preparing and storing
-
-static Spring gather_spring(const float *const at[LANE_WIDTH], int offset) {
-    Lane four[4];
-    gather_four(at, offset, four);
-    return (Spring){four[0], four[1], four[2], four[3]};
-}
-
-// Returns whether any lane has more than limits.
-static bool gather_law(const float *const at[LANE_WIDTH], int offset, Axis *axis) {
-    Lane range[4], motor[4], closing[4];
-    gather_four(at, offset + ROW(LawRows, lower), range);
-    gather_four(at, offset + ROW(LawRows, target), motor);
-    gather_four(at, offset + ROW(LawRows, closing_rate), closing);
-    const Spring spring = gather_spring(at, offset + ROW(LawRows, spring));
-    axis->law = (Law){range[0],  range[1],   range[2],
-                      range[3],  spring,     gather_spring(at, offset + ROW(LawRows, motor_spring)),
-                      motor[0],  motor[1],   motor[2],
-                      motor[3],  closing[0], closing[1],
-                      closing[2]};
-    axis->force = closing[3], axis->held = zero();
-    const Lane sprung = add(add(spring.stiffness, spring.damping), spring.stiffness_a_mass);
-    return any(
-        greater(add(add(sprung, axis->law.friction), add(magnitude(motor[2]), magnitude(motor[3]))), zero()));
-}
-
-static const float *bounding_forces(const State *state, const ActiveJoint *joint) {
-    static const float none[2] = {0, 0};
-    if (!joint || joint->bound == NONE) return NULL;
-    const uint32_t active = state->sleeping.joint_places.items[joint->bound].active;
-    return active == NONE ? none : &state->awake.joints.items[active].load.forces[SHOWN_FORCES];
-}
-
-static void describe_lanes(const Visit *visit, JointRows described[LANE_WIDTH],
-                           const JointRows *rows[LANE_WIDTH]) {
-    const Pass *pass = visit->pass;
-    RowBlock *block = visit->block;
-    float is_direct[LANE_WIDTH];
-    for (uint32_t i = 0; i < LANE_WIDTH; i++) {
-        const ActiveJoint *joint = joint_in(pass, visit->run, visit->index, i);
-        const PlannedJoint plan =
-            joint ? pass->joints[joint_number(pass, joint)] : (PlannedJoint){.equation = NONE};
-        rows[i] = &described[joint ? i : 0]; // padding repeats a joint, on fixed bodies
-        block->sides[CARRIER].slots[i] = plan.carrier_slot;
-        block->bounding[i] = bounding_forces(pass->state, joint);
-        block->equations[i] = plan.equation;
-        is_direct[i] = plan.equation != NONE;
-        if (!joint) continue;
-        cn_describe_joint(pass->state, joint->joint, false, &described[i]);
-        cn_describe_laws(pass->state, joint->joint, visit->form, &described[i]);
-        described[i].repeats = plan.repeats;
-    }
-    block->is_direct = load_lanes(is_direct);
-}
-
-static void prepare_block(const Visit *visit) {
-    const Pass *pass = visit->pass;
-    RowBlock *block = visit->block;
-    JointRows described[LANE_WIDTH];
-    const JointRows *rows[LANE_WIDTH];
-    const float *laws[LANE_WIDTH];
-    describe_lanes(visit, described, rows);
-    KERNEL(gather_joints)(block, visit->form, rows);
-    for (uint32_t i = 0; i < LANE_WIDTH; i++) {
-        laws[i] = (const float *)rows[i]->laws;
-        if (!joint_in(pass, visit->run, visit->index, i)) block->paths[i] = NULL;
-    }
-    for (int i = 0; i < 2; i++) (void)prepare_side(pass, visit->run, visit->index, i, &block->sides[i]);
-    if (visit->sides > CARRIER) (void)gather_response(pass, &block->sides[CARRIER]);
-    for (int i = 0; i < visit->sides; i++) block->gives[i] = gather_give(pass, &block->sides[i]);
-    for (int i = 0; i < visit->rows; i++)
-        block->driven[i] = gather_law(laws, i * (int)(sizeof(LawRows) / sizeof(float)), &block->axes[i]);
-    block->force_limits[0] = block->axes[0].law.least_force,
-    block->force_limits[1] = block->axes[0].law.most_force;
-    block->total = (LaneScrew){v_zero(), v_zero()};
-    measure(visit, (Clock){0});
-    renew_carried(visit);
-    LaneScrew accelerations[JOINT_SIDES];
-    gather_sides(visit, pass->bodies.acceleration, accelerations);
-    apply(visit, pass->bodies.acceleration, accelerations, block->carried);
-    show_forces(visit, 1);
-}
-
-static void store_places(const Visit *visit) {
-    const RowBlock *block = visit->block;
-    float drifts[LANE_WIDTH];
-    if (visit->form == CUSTOM_FORM)
-        measure(visit, (Clock){.elapsed = visit->pass->dt}); // as the push left it
-    store_lanes(drifts, snapped(sub(block->axes[0].row.position, block->error)));
-    for (uint32_t i = 0; i < LANE_WIDTH && joint_in(visit->pass, visit->run, visit->index, i); i++) {
-        JointLoad *load = &joint_in(visit->pass, visit->run, visit->index, i)->load;
-        if (visit->form == PATH_FORM) load->angles[1] = block->places[i];
-        if (visit->form == CUSTOM_FORM) load->drift += drifts[i];
-    }
-    for (int i = 0; i < shape_of(visit->form).angles; i++)
-        store_angles(visit->pass, visit->run, visit->index, i, block->angles[i]);
-}
-
-static void store_block(const Visit *visit) {
-    const RowBlock *block = visit->block;
-    const LaneScrew mean = s_scale(block->total, splat(1 / visit->pass->dt));
-    JointLoad padding;
-    float *to[LANE_WIDTH];
-    Lane forces[MAX_ROWS + 1];
-    locate_loads(visit->pass, visit->run, visit->index, &padding, to);
-    for (int i = 0; i <= MAX_ROWS; i++) forces[i] = i < visit->rows ? snapped(block->axes[i].force) : zero();
-    for (int i = 0; i < MAX_ROWS; i += 4)
-        scatter_vector(to, ROW(JointLoad, forces) + i, (LaneVec){forces[i], forces[i + 1], forces[i + 2]},
-                       forces[i + 3]);
-    scatter_vector(to, ROW(JointLoad, force), v_snapped(mean.linear), snapped(block->slips[0]));
-    scatter_vector(to, ROW(JointLoad, torque), v_snapped(mean.angular), snapped(block->slips[1]));
-    store_places(visit);
 }
 
 // ---- Solving. The sweep and the push are the same equations, for velocities and for displacements.
@@ -296,7 +118,7 @@ static void share_limit(Problem *problem, int first, Lane limit) {
                spare = mul(positive_part(sub(limit, size)), splat(0.5f));
     for (int i = first; i < first + 3; i++) {
         const Lane impulse = mul(impulse_of(problem, i), share);
-        problem->demands[i].most = add(spare, magnitude(impulse)),
+        problem->demands[i].most = add(spare, magnitude(impulse));
         problem->demands[i].least = negate(problem->demands[i].most);
         change_row(&problem->system, i, sub(impulse, problem->carried[i]));
     }
@@ -330,7 +152,7 @@ static void post_rows(const Visit *visit, const Problem *problem) {
                 locked, terms.wanted,
                 add(terms.wanted, madd(problem->free[i], response_of(system, i), impulse_of(problem, i))));
             terms.give = add(least_give, choose(locked, zero(), piece.give));
-            terms.least = choose(locked, terms.least, piece.least),
+            terms.least = choose(locked, terms.least, piece.least);
             terms.most = choose(locked, terms.most, piece.most);
         }
         post_equations(visit->pass, block->equations, (uint32_t)i, block->sides, block->axes[i].row.on,
@@ -385,9 +207,8 @@ static void find_demands(const Visit *visit, Problem *problem) {
         if (block->driven[i])
             add_drives(visit->pass, &axis->law, axis->row.position,
                        sub(rate_of(&axis->row, last, visit->sides), block->speed), demand);
-        if (visit->form == TARGET_FORM)
-            demand->least = mul(demand->least, splat(UNSHARED)),
-            demand->most = mul(demand->most, splat(UNSHARED));
+        if (visit->form != TARGET_FORM) continue;
+        demand->most = mul(demand->most, splat(UNSHARED)), demand->least = negate(demand->most);
     }
 }
 
@@ -466,31 +287,6 @@ static void push_block(const Visit *visit) {
     if (pass->round == 0) post_rows(visit, &problem);
 }
 
-// ---- Each phase, for every form
-
-#define DEFINE_KERNEL(phase)                                                                                 \
-    static void phase##_rows(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {               \
-        const Form form = run->form;                                                                         \
-        for (uint32_t index = begin; index < end; index++)                                                   \
-            phase##_block(&(Visit){pass, run, index,                                                         \
-                                   (RowBlock *)((char *)run->blocks + index * block_size(form)), form,       \
-                                   shape_of(form).rows, shape_of(form).sides});                              \
-    }
-
-static size_t block_size(Form form) {
-    const size_t size = offsetof(RowBlock, axes) + (size_t)shape_of(form).rows * sizeof(Axis);
-    return (size + alignof(RowBlock) - 1) / alignof(RowBlock) * alignof(RowBlock);
-}
-
-DEFINE_KERNEL(prepare)
-DEFINE_KERNEL(sweep)
-DEFINE_KERNEL(absorb)
-DEFINE_KERNEL(push)
-DEFINE_KERNEL(store)
-
-const ConstraintKernels KERNEL(rows) = {block_size,
-                                        {[PREPARE] = prepare_rows,
-                                         [SWEEP] = sweep_rows,
-                                         [ABSORB] = absorb_rows,
-                                         [PUSH] = push_rows,
-                                         [STORE] = store_rows}};
+DEFINE_ROW_KERNEL(sweep)
+DEFINE_ROW_KERNEL(absorb)
+DEFINE_ROW_KERNEL(push)
