@@ -89,7 +89,7 @@ static bool same_row(const cairn_joint_row *a, const cairn_joint_row *b) {
 cairn_status cairn_joint_set_rows(cairn_world *world, cairn_joint joint, const cairn_joint_row *rows,
                                   uint32_t count) {
     const uint32_t owner = find_joint(world, joint);
-    uint32_t bodies[CAIRN_MAX_JOINT_ROWS][JOINT_SIDES], indices[CAIRN_MAX_JOINT_ROWS];
+    uint32_t bodies[CAIRN_MAX_JOINT_ROWS][JOINT_SIDES], indices[CAIRN_MAX_JOINT_ROWS] = {0};
     if (owner == NONE ||
         !cn_check_joint_kind(&world->last_error, &world->state.catalog.joints.items[owner],
                              CAIRN_JOINT_CUSTOM) ||

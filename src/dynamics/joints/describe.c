@@ -96,7 +96,7 @@ static void describe_angles(const State *state, uint32_t index, const JointLoad 
     rows->origins[CAIRN_AXIS_TWIST] = origins[0];
     if (!has_gimbal(form)) return;
     rows->origins[gimbal_axis(detail)] = origins[1];
-    rows->ratio = gimbal_axis(detail) == CAIRN_AXIS_SWING_Z;
+    rows->ratio = (float)(gimbal_axis(detail) == CAIRN_AXIS_SWING_Z);
 }
 
 static void describe_custom_row(const cairn_joint_row *row, const JointLoad *load, JointRows *rows) {

@@ -77,8 +77,8 @@ typedef struct {
 } JointRows;
 
 // Where the joint is; all but `laws`. Sleeping bodies count as moving only if it is `for_reading`.
-void cn_describe_joint(const State *state, uint32_t joint, bool for_reading, JointRows *rows);
-void cn_describe_laws(const State *state, uint32_t joint, Form form, JointRows *rows);
+void cn_describe_joint(const State *state, uint32_t index, bool for_reading, JointRows *rows);
+void cn_describe_laws(const State *state, uint32_t index, Form form, JointRows *rows);
 
 // Keeps an angle that began the step as it was described, with its whole turns.
 void cn_store_angle(const State *state, ActiveJoint *active, int which, float angle);

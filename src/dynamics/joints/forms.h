@@ -52,22 +52,14 @@ typedef struct {
 
 static inline FormShape shape_of(Form form) {
     static const FormShape shapes[FORMS] = {
-        [BALL_PIVOT] = {3, 2, 2},
-        [HINGE_PIVOT] = {6, 2, 2, 1},
-        [CONE_PIVOT] = {5, 2, 2, 1},
-        [POINT_FORM] = {3, 2, 2},
-        [POINT_GIMBAL_FORM] = {6, 2, 2, 2},
-        [POINT_CONE_FORM] = {7, 2, 2, 1},
-        [SLIDE_GIMBAL_FORM] = {6, 2, 2, 2, true},
-        [SLIDE_CONE_FORM] = {6, 2, 2, 1, true},
-        [PATH_FORM] = {6, 2, 2, 1, true},
-        [TARGET_FORM] = {6, 2, 2, 0, true},
-        [DISTANCE_FORM] = {1, 2, 2},
-        [TAUT_FORM] = {3, 2, 2},
-        [GEAR_FORM] = {1, 3, 4, 2},
-        [RACK_FORM] = {1, 3, 4, 1},
-        [PULLEY_FORM] = {1, 3, 4},
-        [CUSTOM_FORM] = {1, 3, 0},
+        [BALL_PIVOT] = {3, 2, 2, 0, false},        [HINGE_PIVOT] = {6, 2, 2, 1, false},
+        [CONE_PIVOT] = {5, 2, 2, 1, false},        [POINT_FORM] = {3, 2, 2, 0, false},
+        [POINT_GIMBAL_FORM] = {6, 2, 2, 2, false}, [POINT_CONE_FORM] = {7, 2, 2, 1, false},
+        [SLIDE_GIMBAL_FORM] = {6, 2, 2, 2, true},  [SLIDE_CONE_FORM] = {6, 2, 2, 1, true},
+        [PATH_FORM] = {6, 2, 2, 1, true},          [TARGET_FORM] = {6, 2, 2, 0, true},
+        [DISTANCE_FORM] = {1, 2, 2, 0, false},     [TAUT_FORM] = {3, 2, 2, 0, false},
+        [GEAR_FORM] = {1, 3, 4, 2, false},         [RACK_FORM] = {1, 3, 4, 1, false},
+        [PULLEY_FORM] = {1, 3, 4, 0, false},       [CUSTOM_FORM] = {1, 3, 0, 0, false},
     };
     return shapes[form];
 }

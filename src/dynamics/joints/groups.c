@@ -86,7 +86,9 @@ static Survey survey_group(const State *state, Groups *groups, uint32_t mover) {
         const uint32_t early = members[i];
         members[i] = members[count - 1 - i], members[count - 1 - i] = early;
     }
-    Survey survey = {.group = {groups->members.count, count, groups->joints.count},
+    Survey survey = {.group = {.first_member = groups->members.count,
+                               .members = count,
+                               .first_joint = groups->joints.count},
                      .least_inverse_mass = FLT_MAX};
     for (uint32_t i = 0; i < count; i++) {
         const Mover *member = &state->awake.movers.items[members[i]];

@@ -53,7 +53,7 @@ static void describe_lanes(const Visit *visit, JointRows described[LANE_WIDTH],
         block->sides[CARRIER].slots[i] = plan.carrier_slot;
         block->bounding[i] = bounding_forces(pass->state, joint);
         block->equations[i] = plan.equation;
-        is_direct[i] = plan.equation != NONE;
+        is_direct[i] = (float)(plan.equation != NONE);
         if (!joint) continue;
         cn_describe_joint(pass->state, joint->joint, false, &described[i]);
         cn_describe_laws(pass->state, joint->joint, visit->form, &described[i]);

@@ -48,7 +48,7 @@ static void add_to_total(RowBlock *block, LaneScrew impulse) {
 static void bound_custom_row(const Pass *pass, RowBlock *block) {
     float shown[LANE_WIDTH], bounded[LANE_WIDTH];
     for (int i = 0; i < LANE_WIDTH; i++) {
-        bounded[i] = block->bounding[i] != NULL;
+        bounded[i] = (float)(block->bounding[i] != NULL);
         shown[i] = block->bounding[i] ? block->bounding[i][(pass->kicks + 1) % 2] : 0;
     }
     const Lane bound = choose(greater(load_lanes(bounded), zero()),

@@ -35,7 +35,8 @@ TEST(a_closed_loop_of_hinges_has_its_period_and_no_forces_to_spare) {
     const double x = sin(0.1), y = -cos(0.1);
     const cairn_body platform = add_ghost(world, ball_def(0.5, point(x * along.x, y, x * along.z)), 100);
     cairn_joint top;
-    for (int side = -1; side <= 1; side++) {
+    for (int i = 0; i < 3; i++) {
+        const double side = i - 1;
         cairn_body_def def = body_def(cairn_shape_cylinder(0.02f, 0.5f, NULL, NULL),
                                       point((side + x / 2) * along.x, y / 2, (side + x / 2) * along.z));
         def.rotation = rotation_about(pin, 0.1);
