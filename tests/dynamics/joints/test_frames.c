@@ -184,8 +184,9 @@ TEST(joints_between_free_bodies_keep_momentum) {
             assert_ok(cairn_joint_destroy(world, joint));
         for (int i = 0; i < 3; i++)
             assert_ok(cairn_body_set_angular_velocity(world, bodies[i], random_vector(&random, -1, 1)));
-        run_steps(world, 60);
-        assert_at_most(length_of(totals_of(world).momentum), 1e-3);
+        const double rounding =
+            1e-3 * sqrt(1 + fmax(run_watching(world, 60).most_energy, 0)); // springs may fling
+        assert_at_most(length_of(totals_of(world).momentum), rounding);
         cairn_world_destroy(world);
     }
 }
