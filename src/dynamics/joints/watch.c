@@ -6,8 +6,9 @@
 #include "dynamics/joints/read.h"
 #include "dynamics/tolerances.h"
 
-// A motor is at work while its axis moves at this share of the speed that it asks for, or more.
-#define WORKING_SHARE 0.5f
+// A motor is at work while its axis goes its way at this many m/s or rad/s, or at half the speed that it asks
+// for.
+#define WORKING_SPEED 1e-4f
 
 // m or rad. A position motor has arrived when it is this near.
 #define ARRIVED 1e-4
@@ -17,7 +18,9 @@ bool cn_reserve_breaks(State *state, Memory *memory) {
            array_reserve_more(memory, &state->awake.breaks, state->awake.joints.count);
 }
 
-static bool keeps_up(float speed, float wanted) { return wanted != 0 && speed / wanted >= WORKING_SHARE; }
+static bool keeps_up(float speed, float wanted) {
+    return wanted != 0 && speed * sign_f(wanted) >= min_f(WORKING_SPEED, fabsf(wanted) / 2);
+}
 
 // However slowly it goes. One that is stalled may sleep, and so may one with a spring, which is like any
 // spring.

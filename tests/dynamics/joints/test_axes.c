@@ -156,6 +156,17 @@ static void check_slow_motor(Rig rig) {
 
 TEST(a_slow_motor_does_not_fall_asleep) { on_every_axis(check_slow_motor); }
 
+static void check_weak_motor(Rig rig) {
+    cairn_joint_axis axis = free_axis();
+    axis.motor =
+        rig.axis % 2 ? velocity_motor(10, 0.002 * rig.mass) : position_motor(rig.start + 1, 0.002 * rig.mass);
+    set_axis(rig, axis);
+    run_steps(rig.world, 240);
+    assert_near(moved(rig), 0.016, 2e-4);
+}
+
+TEST(nor_does_one_that_is_slow_to_gather_speed) { on_every_axis(check_weak_motor); }
+
 static void check_stiff_spring(Rig rig) {
     cairn_joint_axis axis = free_axis();
     axis.rest = (float)rig.start, axis.spring.stiffness = 1e9f;
@@ -206,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_position_motor_arrives_without_overshoot_and_sags_only_on_a_spring),
         cmocka_unit_test(a_motor_of_any_force_stalls_at_a_limit_and_sleeps),
         cmocka_unit_test(a_slow_motor_does_not_fall_asleep),
+        cmocka_unit_test(nor_does_one_that_is_slow_to_gather_speed),
         cmocka_unit_test(a_spring_too_stiff_for_a_substep_is_still_true_at_rest),
         cmocka_unit_test(hinges_count_whole_turns),
         cmocka_unit_test(a_spring_follows_the_same_curve_at_any_step),
