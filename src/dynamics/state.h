@@ -240,4 +240,8 @@ static inline Pose frame_in_world(const State *state, uint32_t body, const Pose 
     return pose_compose(pose_of(state, body), &(Transform){precise_round(frame->position), frame->rotation});
 }
 
+static inline Pose joint_frame(const State *state, const Joint *joint, int side) {
+    return frame_in_world(state, joint->bodies[side], &joint->frames[side]);
+}
+
 #endif

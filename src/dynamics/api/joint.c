@@ -20,16 +20,15 @@ static void mesh(cairn_world *world, uint32_t index) {
     JointDetail *detail = detail_at(world, index);
     for (int i = 0; i < 2; i++)
         detail->carrier_frames[i] =
-            cn_frame_on(&world->state, joint->bodies[CARRIER],
-                        frame_in_world(&world->state, joint->bodies[i], &joint->frames[i]));
+            cn_frame_on(&world->state, joint->bodies[CARRIER], joint_frame(&world->state, joint, i));
     detail->phase = 0;
     *load_of(&world->state, index) = fresh_load();
 }
 
 static void find_place_on_path(cairn_world *world, uint32_t index) {
     const Joint *joint = joint_at(world, index);
-    const Pose base = frame_in_world(&world->state, joint->bodies[0], &joint->frames[0]);
-    const Point anchor = frame_in_world(&world->state, joint->bodies[1], &joint->frames[1]).position;
+    const Pose base = joint_frame(&world->state, joint, 0);
+    const Point anchor = joint_frame(&world->state, joint, 1).position;
     load_of(&world->state, index)->angles[1] =
         cn_path_nearest(detail_at(world, index)->path, pose_unapply(&base, anchor));
 }

@@ -115,7 +115,7 @@ static bool check_limits(cairn_error *error, const cairn_joint_axis *axis) {
 static float length_of(const State *state, const Joint *joint, const JointDetail *detail) {
     Point ends[2];
     float length = 0;
-    for (int i = 0; i < 2; i++) ends[i] = frame_in_world(state, joint->bodies[i], &joint->frames[i]).position;
+    for (int i = 0; i < 2; i++) ends[i] = joint_frame(state, joint, i).position;
     if (joint->kind == CAIRN_JOINT_DISTANCE) return vec_length(vec_between(ends[0], ends[1]));
     for (int i = 0; i < 2; i++) {
         const Point pulley =

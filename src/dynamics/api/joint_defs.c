@@ -85,7 +85,7 @@ static bool place_by_anchor(const State *state, cairn_error *error, const cairn_
     }
     if (joint->kind != CAIRN_JOINT_PATH) return true;
     joint->frames[0] = pose_identity();
-    const Pose base = frame_in_world(state, joint->bodies[0], &joint->frames[0]);
+    const Pose base = joint_frame(state, joint, 0);
     const PathPoint nearest =
         cn_path_point(def->path, cn_path_nearest(def->path, pose_unapply(&base, def->anchor)));
     joint->frames[1] = cn_frame_on(state, joint->bodies[1],

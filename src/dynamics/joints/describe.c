@@ -192,8 +192,7 @@ void cn_describe_laws(const State *state, uint32_t index, Form form, JointRows *
         else if (i == CONE_ROW || (form == TAUT_FORM && i > 0))
             *law = (LawRows){.lower = -NO_LIMIT, .upper = cone ? 0 : NO_LIMIT};
         else
-            *law = describe_axis(&detail->axes[form == TARGET_FORM ? i / 3 * 3 : axis_of_row(form, i)],
-                                 rows->origins[i], h);
+            *law = describe_axis(settings_for(detail, form, axis_of_row(form, i)), rows->origins[i], h);
         if (cone && i > CAIRN_AXIS_TWIST && i < CONE_ROW) law->lower = -NO_LIMIT, law->upper = NO_LIMIT;
         law->force = load_of(state, index)->forces[i];
     }

@@ -70,8 +70,8 @@ JointTraits cn_joint_traits(const Joint *joint, const JointDetail *detail) {
     if (traits.form == DISTANCE_FORM) traits.row_form = TAUT_FORM;
     if (!traits.form) choose_framed_form(joint, detail, &traits);
     for (const cairn_joint_axis *axis = detail->axes; axis < detail->axes + CAIRN_AXIS_COUNT; axis++) {
-        traits.steered |= is_stiff(axis->spring) || axis->motor.mode != CAIRN_MOTOR_OFF;
         traits.motorised |= axis->motor.mode != CAIRN_MOTOR_OFF;
+        traits.steered |= traits.motorised || is_stiff(axis->spring);
     }
     return traits;
 }

@@ -71,4 +71,9 @@ static inline cairn_axis axis_of_row(Form form, int row) {
     return form == GEAR_FORM ? CAIRN_AXIS_TWIST : row;
 }
 
+// What is set for an axis. A target's X serves all three directions, and its TWIST all three turns.
+static inline const cairn_joint_axis *settings_for(const JointDetail *detail, Form form, cairn_axis axis) {
+    return &detail->axes[form == TARGET_FORM ? axis / 3 * 3 : axis];
+}
+
 #endif

@@ -144,7 +144,7 @@ void cn_drop_joint(State *state, uint32_t index) {
 
 void cn_drop_joints_of(State *state, uint32_t body) {
     for (uint32_t index; (index = state->catalog.bodies.items[body].first_joint) != NONE;) {
-        if (state->catalog.joints.items[index].kind != CUSTOM_ROW) {
+        if (has_handle(&state->catalog.joints.items[index])) {
             cn_drop_joint(state, index);
             continue;
         }

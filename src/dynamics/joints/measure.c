@@ -323,8 +323,8 @@ void KERNEL(gather_joints)(RowBlock *block, Form form, const JointRows *const de
                             gather_vector(at, term + ROW(JointRows, terms[0].angular), NULL)};
     }
     gather_four(at, ROW(JointRows, angles), four);
-    block->angles[0] = four[0], block->angles[1] = four[1], block->slips[0] = four[2],
-    block->slips[1] = four[3];
+    block->angles[0] = four[0], block->angles[1] = four[1];
+    block->slips[0] = four[2], block->slips[1] = four[3];
     gather_four(at, ROW(JointRows, ratio), four);
     block->ratio = four[0], block->error = four[1], block->speed = four[2], block->repeats = four[3];
     gather_cone(at, ROW(JointRows, cone), block->cone);

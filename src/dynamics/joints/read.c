@@ -21,7 +21,7 @@ static Stance stance_of(const Mover *mover) {
 void cn_joint_load(const State *state, uint32_t joint, Vec3 *force, Vec3 *torque) {
     *force = load_of(state, joint)->force, *torque = load_of(state, joint)->torque;
     FOR_ROWS(row, state, joint) {
-        *force = vec_add(*force, load_of(state, row)->force),
+        *force = vec_add(*force, load_of(state, row)->force);
         *torque = vec_add(*torque, load_of(state, row)->torque);
     }
 }
@@ -63,8 +63,8 @@ static void read_axes(const State *state, uint32_t index, cairn_joint_state *res
 
 cairn_joint_state cn_read_joint(const State *state, uint32_t index, double angles[2]) {
     const Joint *joint = &state->catalog.joints.items[index];
-    cairn_joint_state result = {.frame_a = frame_in_world(state, joint->bodies[0], &joint->frames[0]),
-                                .frame_b = frame_in_world(state, joint->bodies[1], &joint->frames[1])};
+    cairn_joint_state result = {.frame_a = joint_frame(state, joint, 0),
+                                .frame_b = joint_frame(state, joint, 1)};
     if (joint->kind != CAIRN_JOINT_CUSTOM) read_axes(state, index, &result, angles);
     const Vec3 x_a = quat_rotate(result.frame_a.rotation, vec_axis(0)),
                x_b = quat_rotate(result.frame_b.rotation, vec_axis(0));

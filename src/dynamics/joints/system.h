@@ -31,7 +31,7 @@ static void find_responses(System *system, const RowBlock *block, int sides) {
         for (int j = 0; j <= i; j++)
             system->k[i][j] = system->k[j][i] = rate_of(&block->axes[j].row, effects, sides);
         system->floors[i] = floor;
-        system->k[i][i] = add(system->k[i][i], system->floors[i]);
+        system->k[i][i] = add(system->k[i][i], floor);
         system->changes[i] = zero();
     }
 }

@@ -41,8 +41,7 @@ static bool has_working_motor(const State *state, const ActiveJoint *active) {
     }
     const cairn_joint_state now = cn_read_joint(state, active->joint, NULL);
     for (int i = 0; i < CAIRN_AXIS_COUNT; i++)
-        if (is_working(&detail->axes[active->traits.form == TARGET_FORM ? i / 3 * 3 : i].motor, now.axes[i]))
-            return true;
+        if (is_working(&settings_for(detail, active->traits.form, i)->motor, now.axes[i])) return true;
     return false;
 }
 
@@ -53,7 +52,7 @@ static void watch_motors(State *state, const ActiveJoint *active) {
 }
 
 static void watch_strength(State *state, uint32_t index) {
-    if (state->catalog.joints.items[index].kind == CUSTOM_ROW)
+    if (!has_handle(&state->catalog.joints.items[index]))
         index = state->catalog.joint_details.items[index].row.owner;
     Joint *joint = &state->catalog.joints.items[index];
     const JointDetail *detail = &state->catalog.joint_details.items[index];
