@@ -30,7 +30,7 @@ static void ask_a_world(cairn_shape *drum, cairn_shape *ball) {
     cairn_body_create(world, &def, NULL);
     def.kind = CAIRN_BODY_KINEMATIC;
     def.shape = ball;
-    def.report_contacts = true;
+    def.flags = CAIRN_REPORT_CONTACTS;
     const cairn_body probe = cairn_body_create(world, &def, NULL);
 
     for (int x = -2; x <= 2; x++) {

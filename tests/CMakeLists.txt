@@ -20,6 +20,7 @@ function(cairn_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(test_${name} test_${name}.c ${arg_SOURCES})
   cairn_compile_exactly(test_${name} LENIENT)
+  target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>) # the time goes in the library, and in compiling
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE ${arg_LINK} ${CMOCKA_LIBRARY} Threads::Threads m)
   add_test(NAME ${name} COMMAND test_${name})

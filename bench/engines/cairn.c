@@ -1,4 +1,5 @@
-// Cairn behind engine.h, with its public API and default settings. CAIRN_LANES forces a lane width.
+// Cairn behind engine.h, with its public API and default settings. bench/README.md lists the variables
+// that it reads.
 #include "cairn/cairn.h"
 
 #include "engine.h"
@@ -10,6 +11,15 @@ static cairn_world *world;
 static cairn_shape **shapes;
 static cairn_body *bodies;
 static int shape_count, body_count;
+static int reporters; // dynamic bodies that are yet to ask for events
+static double stage_seconds[CAIRN_STAGE_COUNT];
+static bool profiling;
+
+static struct {
+    cairn_body_def *defs;
+    cairn_body *bodies;
+    uint32_t count;
+} stream;
 
 static void require(bool done, const cairn_error *error) {
     if (done) return;
@@ -29,13 +39,15 @@ static cairn_vec3 vector(Vec v) { return (cairn_vec3){v.x, v.y, v.z}; }
 static cairn_point point(Point p) { return (cairn_point){p.x, p.y, p.z}; }
 
 void engine_begin(Vec gravity, int threads, bool sleep) {
-    const char *lanes = getenv("CAIRN_LANES");
+    const char *lanes = getenv("CAIRN_LANES"), *reporting = getenv("CAIRN_REPORTERS");
     cairn_error error;
     cairn_world_def def = cairn_world_defaults();
     def.gravity = vector(gravity);
     def.threads = (uint32_t)threads;
     def.sleep = sleep;
     if (lanes) def.lanes = (uint32_t)strtoul(lanes, NULL, 10);
+    reporters = reporting ? (int)strtol(reporting, NULL, 10) : 0;
+    profiling = getenv("CAIRN_PROFILE") != NULL;
     world = cairn_world_create(&def, &error);
     require(world, &error);
 }
@@ -66,7 +78,7 @@ int engine_add_shape(const ShapeDesc *shape) {
     return shape_count++;
 }
 
-int engine_add_body(const BodyDesc *body) {
+static cairn_body_def def_of(const BodyDesc *body) {
     static const cairn_body_kind kinds[] = {
         [DYNAMIC] = CAIRN_BODY_DYNAMIC, [STATIC] = CAIRN_BODY_STATIC, [KINEMATIC] = CAIRN_BODY_KINEMATIC};
     cairn_body_def def = cairn_body_defaults();
@@ -80,6 +92,12 @@ int engine_add_body(const BodyDesc *body) {
     def.fast = body->fast;
     def.material.friction = body->friction;
     def.material.restitution = body->restitution;
+    return def;
+}
+
+int engine_add_body(const BodyDesc *body) {
+    cairn_body_def def = def_of(body);
+    if (body->motion == DYNAMIC && reporters-- > 0) def.flags = CAIRN_REPORT_CONTACTS | CAIRN_REPORT_IMPACTS;
     bodies = with_room(bodies, body_count, sizeof *bodies);
     bodies[body_count] = cairn_body_create(world, &def, NULL);
     require(bodies[body_count].id, NULL);
@@ -106,6 +124,8 @@ void engine_built(void) {}
 void engine_step(float dt) {
     require(cairn_world_set_step_length(world, (double)dt) == CAIRN_OK && cairn_world_step(world) == CAIRN_OK,
             NULL);
+    for (cairn_stage stage = 0; stage < CAIRN_STAGE_COUNT && profiling; stage++)
+        stage_seconds[stage] += cairn_world_profile(world).stage_seconds[stage];
 }
 
 BodyState engine_state(int body) {
@@ -124,7 +144,32 @@ float engine_cast_ray(Point from, Vec reach) {
     return hit.fraction;
 }
 
+void engine_prepare_stream(const BodyDesc *descs, int count) {
+    free(stream.defs), free(stream.bodies);
+    stream.count = (uint32_t)count;
+    stream.defs = malloc(stream.count * sizeof *stream.defs),
+    stream.bodies = malloc(stream.count * sizeof *stream.bodies);
+    if (!stream.defs || !stream.bodies) abort();
+    for (int i = 0; i < count; i++) stream.defs[i] = def_of(&descs[i]);
+}
+
+void engine_stream_in(void) {
+    require(cairn_bodies_create(world, stream.defs, stream.count, stream.bodies) == CAIRN_OK, NULL);
+}
+void engine_stream_out(void) {
+    require(cairn_bodies_destroy(world, stream.bodies, stream.count) == CAIRN_OK, NULL);
+}
+
+static void print_profile(void) {
+    double total = 0;
+    for (cairn_stage stage = 0; stage < CAIRN_STAGE_COUNT; stage++) total += stage_seconds[stage];
+    for (cairn_stage stage = 0; stage < CAIRN_STAGE_COUNT; stage++)
+        (void)fprintf(stderr, "%s %.2f%%%c", cairn_stage_name(stage), 100 * stage_seconds[stage] / total,
+                      stage + 1 < CAIRN_STAGE_COUNT ? ' ' : '\n');
+}
+
 void engine_end(void) {
+    if (profiling) print_profile();
     cairn_world_destroy(world);
     while (shape_count) cairn_shape_release(shapes[--shape_count]);
     free(shapes);

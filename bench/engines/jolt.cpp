@@ -53,6 +53,8 @@ struct World {
     Ref<Joined> joined = new Joined;
     std::vector<RefConst<Shape>> shapes;
     std::vector<Body *> bodies;
+    std::vector<BodyCreationSettings> stream;
+    std::vector<BodyID> streamed;
     bool sleep = true;
 };
 
@@ -109,7 +111,7 @@ int engine_add_shape(const ShapeDesc *d) {
     return int(world->shapes.size()) - 1;
 }
 
-int engine_add_body(const BodyDesc *d) {
+static BodyCreationSettings settings_of(const BodyDesc *d) {
     const EMotionType motions[] = {EMotionType::Dynamic, EMotionType::Static, EMotionType::Kinematic};
     const Shape *shape = world->shapes[d->shape];
     const ::Quat q = d->rotation;
@@ -126,8 +128,12 @@ int engine_add_body(const BodyDesc *d) {
         s.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
         s.mMassPropertiesOverride.mMass = d->density * shape->GetVolume();
     }
+    return s;
+}
+
+int engine_add_body(const BodyDesc *d) {
     BodyInterface &bodies = world->system.GetBodyInterfaceNoLock();
-    world->bodies.push_back(bodies.CreateBody(s));
+    world->bodies.push_back(bodies.CreateBody(settings_of(d)));
     world->joined->neighbours.emplace_back();
     bodies.AddBody(world->bodies.back()->GetID(),
                    d->motion == STATIC ? EActivation::DontActivate : EActivation::Activate);
@@ -185,6 +191,26 @@ float engine_cast_ray(Point from, Vec reach) {
     return world->system.GetNarrowPhaseQueryNoLock().CastRay({point(from), vector(reach)}, hit)
                ? hit.mFraction
                : 1;
+}
+
+void engine_prepare_stream(const BodyDesc *descs, int count) {
+    world->stream.clear();
+    for (int i = 0; i < count; i++) world->stream.push_back(settings_of(&descs[i]));
+    world->streamed.resize(count);
+}
+
+void engine_stream_in(void) {
+    BodyInterface &bodies = world->system.GetBodyInterfaceNoLock();
+    BodyID *ids = world->streamed.data();
+    const int count = int(world->stream.size());
+    for (int i = 0; i < count; i++) ids[i] = bodies.CreateBody(world->stream[i])->GetID();
+    bodies.AddBodiesFinalize(ids, count, bodies.AddBodiesPrepare(ids, count), EActivation::DontActivate);
+}
+
+void engine_stream_out(void) {
+    BodyInterface &bodies = world->system.GetBodyInterfaceNoLock();
+    bodies.RemoveBodies(world->streamed.data(), int(world->streamed.size()));
+    bodies.DestroyBodies(world->streamed.data(), int(world->streamed.size()));
 }
 
 void engine_end(void) { world.reset(); }

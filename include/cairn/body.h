@@ -49,14 +49,14 @@ typedef struct cairn_body_def {
     uint32_t locked_axes;        /* CAIRN_LOCK_ bits; none */
     bool can_sleep;              /* true */
     bool fast;                   /* see cairn_body_set_fast; false */
+    bool enabled;                /* see cairn_body_set_enabled; true */
     uint64_t user;
     /* The short way to one collider at the origin, made if `shape` is not null: see cairn_collider_def. */
     cairn_shape *shape;
     float density;
     cairn_material material;
     cairn_filter filter;
-    bool report_contacts;
-    bool sensor;
+    uint32_t flags;
 } cairn_body_def;
 
 cairn_body_def cairn_body_defaults(void);
@@ -68,15 +68,34 @@ cairn_body cairn_body_create(cairn_world *world, const cairn_body_def *def, cair
 /* Destroys the body with its colliders and joints. */
 cairn_status cairn_body_destroy(cairn_world *world, cairn_body body);
 
+/* The same for many at once, as when a level is streamed, and much quicker for static ones. If any def or
+ * handle is refused, or a handle comes twice, nothing changes. `bodies` gets a handle for each def. */
+cairn_status cairn_bodies_create(cairn_world *world, const cairn_body_def *defs, uint32_t count,
+                                 cairn_body *bodies);
+cairn_status cairn_bodies_destroy(cairn_world *world, const cairn_body *bodies, uint32_t count);
+
 /* Whether the handle names a living body of this world. Sets no error. */
 bool cairn_body_exists(const cairn_world *world, cairn_body body);
 
+/* The body keeps its colliders, joints and settings, and unless it becomes static its points keep their
+ * velocities. One with a plane or a heightfield cannot become dynamic. */
+cairn_status cairn_body_set_kind(cairn_world *world, cairn_body body, cairn_body_kind kind);
 cairn_body_kind cairn_body_kind_of(const cairn_world *world, cairn_body body);
+
+/* A disabled body does not move, meets nothing, is hidden from queries and costs nothing, and its joints hold
+ * nothing. It keeps its state and can be changed as ever, but takes no force and no target. */
+cairn_status cairn_body_set_enabled(cairn_world *world, cairn_body body, bool enabled);
+bool cairn_body_is_enabled(const cairn_world *world, cairn_body body);
+
+/* Two bodies that ignore each other neither collide nor sense each other, until one is destroyed. */
+cairn_status cairn_body_set_ignoring(cairn_world *world, cairn_body body, cairn_body other, bool ignoring);
+bool cairn_body_is_ignoring(const cairn_world *world, cairn_body body, cairn_body other);
 
 /* Each list writes up to `capacity` handles, oldest first, and returns how many there are in all. */
 uint32_t cairn_body_colliders(const cairn_world *world, cairn_body body, cairn_collider *colliders,
                               uint32_t capacity);
 uint32_t cairn_body_joints(const cairn_world *world, cairn_body body, cairn_joint *joints, uint32_t capacity);
+uint32_t cairn_body_ignored(const cairn_world *world, cairn_body body, cairn_body *others, uint32_t capacity);
 
 /* The pose after the latest step. */
 cairn_pose cairn_body_pose(const cairn_world *world, cairn_body body);
@@ -85,8 +104,28 @@ cairn_pose cairn_body_pose(const cairn_world *world, cairn_body body);
  * over. After cairn_world_step it is the latest pose. */
 cairn_pose cairn_body_render_pose(const cairn_world *world, cairn_body body);
 
+/* The render poses of many bodies. A stale handle gets no rotation at the origin, and the call then returns
+ * CAIRN_STALE_HANDLE once it has written the rest. */
+cairn_status cairn_bodies_render_poses(const cairn_world *world, const cairn_body *bodies, uint32_t count,
+                                       cairn_pose *poses);
+
+/* The same as column-major 4 by 4 float matrices, for an instance buffer. Each starts `stride` bytes after
+ * the last: 64 or more, or 0 for 64. Positions are taken from `origin`, such as the camera, so that floats
+ * suffice far out. A stale handle gets all zeros, which draws nothing. */
+cairn_status cairn_bodies_render_matrices(const cairn_world *world, const cairn_body *bodies, uint32_t count,
+                                          cairn_point origin, void *matrices, uint32_t stride);
+
 /* Teleports a body of any kind, with no interpolation. Queries see the change at once. */
 cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, cairn_pose pose);
+
+/* Drives a kinematic body to a pose, at a steady velocity and spin, over the steps of the next
+ * cairn_world_step or cairn_world_advance that takes any. From a hook, it takes one step. The body then
+ * stops, unless it has a new target. Setting its pose or either velocity stops it at once, and drops the
+ * target. */
+cairn_status cairn_body_set_target(cairn_world *world, cairn_body body, cairn_pose target);
+
+/* Where it is being driven; its pose, if it has no target. */
+cairn_pose cairn_body_target(const cairn_world *world, cairn_body body);
 
 cairn_point cairn_body_centre_of_mass(const cairn_world *world, cairn_body body);
 
@@ -99,8 +138,14 @@ cairn_vec3 cairn_body_angular_velocity(const cairn_world *world, cairn_body body
 /* The velocity of the body's point that is now at `point`. */
 cairn_vec3 cairn_body_velocity_at(const cairn_world *world, cairn_body body, cairn_point point);
 
+/* The mean over the latest step, with gravity, in m/s^2 and rad/s^2. What calls do to a velocity between
+ * steps does not count, so it is zero unless the body is dynamic and awake. */
+cairn_vec3 cairn_body_acceleration(const cairn_world *world, cairn_body body);
+cairn_vec3 cairn_body_angular_acceleration(const cairn_world *world, cairn_body body);
+
 /* Forces (N) and torques (N m) add up, act on every step of the next cairn_world_step or
- * cairn_world_advance, and are then cleared, even if that call took no step. */
+ * cairn_world_advance, and are then cleared, even if that call took no step. One that a hook
+ * applies acts on the next step alone. */
 cairn_status cairn_body_apply_force(cairn_world *world, cairn_body body, cairn_vec3 force);
 cairn_status cairn_body_apply_force_at(cairn_world *world, cairn_body body, cairn_vec3 force,
                                        cairn_point point);
@@ -119,6 +164,9 @@ cairn_status cairn_body_apply_angular_impulse(cairn_world *world, cairn_body bod
 /* Gives a dynamic body this mass, centre and positive definite tensor, whatever its colliders are. Null
  * goes back to the colliders' densities. The body's points keep their velocities. */
 cairn_status cairn_body_set_mass(cairn_world *world, cairn_body body, const cairn_mass *mass);
+
+/* Spreads this many kg as the colliders' densities say, as `mass` in the def does; 0 takes their sum. */
+cairn_status cairn_body_set_total_mass(cairn_world *world, cairn_body body, float mass);
 
 /* In the body's frame. All zero unless the body is dynamic. */
 cairn_mass cairn_body_mass(const cairn_world *world, cairn_body body);

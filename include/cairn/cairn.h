@@ -3,10 +3,13 @@
 #define CAIRN_CAIRN_H
 
 #include "body.h"
+#include "callbacks.h"
 #include "collider.h"
 #include "compound.h"
 #include "contact.h"
+#include "draw.h"
 #include "events.h"
+#include "explosion.h"
 #include "heightfield.h"
 #include "joint.h"
 #include "joint_rows.h"

@@ -9,21 +9,37 @@
 extern "C" {
 #endif
 
-/* Two colliders meet if each one's category shares a bit with the other's mask. */
+/* Two colliders meet if each one's category shares a bit with the other's mask. Two in the same group
+ * always do if it is positive, and never if it is negative. Even so, a joint between their bodies,
+ * cairn_body_set_ignoring or the filter callback may keep them apart. */
 typedef struct cairn_filter {
     uint64_t category; /* 1 */
     uint64_t mask;     /* every bit */
+    int32_t group;     /* 0, which is none */
 } cairn_filter;
+
+/* A collider's flags. A pair reports, or is put to a callback, if either of the two asks. */
+enum {
+    /* It pushes nothing and weighs nothing, and gives sensor events for dynamic and kinematic colliders that
+     * are not sensors themselves. */
+    CAIRN_SENSOR = 1,
+    CAIRN_SENSE_STATIC = 2, /* as a sensor, it sees static colliders too */
+    /* Contact events. A kinematic body reports those with static and kinematic ones too, though nothing gives
+     * way. */
+    CAIRN_REPORT_CONTACTS = 4,
+    CAIRN_REPORT_IMPACTS = 8,
+    CAIRN_CALL_FILTER = 16, /* see callbacks.h */
+    CAIRN_EDIT_CONTACTS = 32
+};
 
 typedef struct cairn_collider_def {
     uint32_t cookie; /* set by cairn_collider_defaults */
     cairn_shape *shape;
     cairn_transform transform; /* in the body's frame */
-    float density;             /* kg/m^3, above zero; 1000 */
+    float density;             /* kg/m^3, from 1e-9 to 1e18; 1000 */
     cairn_material material;
     cairn_filter filter;
-    bool report_contacts; /* whether its contacts give events; false */
-    bool sensor;          /* it pushes nothing and weighs nothing, but can report contacts; false */
+    uint32_t flags; /* none */
     uint64_t user;
 } cairn_collider_def;
 
@@ -46,11 +62,13 @@ cairn_body cairn_collider_body(const cairn_world *world, cairn_collider collider
 /* Borrowed: it lasts as long as the collider, unless the caller retains it. */
 cairn_shape *cairn_collider_shape(const cairn_world *world, cairn_collider collider);
 
-/* Swaps the shape and updates the body's mass. Between two heightfields on one grid, only the bodies over the
- * cells that differ are woken. */
+/* Each of these three updates the body's mass. To resize a collider, give it a shape of the new size. Between
+ * two heightfields on one grid, only the bodies over the cells that differ are woken. */
 cairn_status cairn_collider_set_shape(cairn_world *world, cairn_collider collider, cairn_shape *shape);
+cairn_status cairn_collider_set_transform(cairn_world *world, cairn_collider collider,
+                                          cairn_transform transform);
+cairn_status cairn_collider_set_density(cairn_world *world, cairn_collider collider, float density);
 
-bool cairn_collider_is_sensor(const cairn_world *world, cairn_collider collider);
 cairn_transform cairn_collider_transform(const cairn_world *world, cairn_collider collider);
 float cairn_collider_density(const cairn_world *world, cairn_collider collider);
 
@@ -61,13 +79,14 @@ cairn_status cairn_collider_set_material(cairn_world *world, cairn_collider coll
                                          cairn_material material);
 cairn_material cairn_collider_material(const cairn_world *world, cairn_collider collider);
 
+/* Queries see the change at once, and the next step ends or begins the contacts that it affects. Setting the
+ * same filter again has the filter callback asked afresh. */
 cairn_status cairn_collider_set_filter(cairn_world *world, cairn_collider collider, cairn_filter filter);
 cairn_filter cairn_collider_filter(const cairn_world *world, cairn_collider collider);
 
-/* A contact that has reported its beginning still reports its end. A kinematic body reports its contacts with
- * static and kinematic ones too, though nothing gives way. */
-cairn_status cairn_collider_set_report_contacts(cairn_world *world, cairn_collider collider, bool report);
-bool cairn_collider_report_contacts(const cairn_world *world, cairn_collider collider);
+/* What has reported its beginning still reports its end. */
+cairn_status cairn_collider_set_flags(cairn_world *world, cairn_collider collider, uint32_t flags);
+uint32_t cairn_collider_flags(const cairn_world *world, cairn_collider collider);
 
 /* The game's own value. Setting it wakes nothing. */
 cairn_status cairn_collider_set_user(cairn_world *world, cairn_collider collider, uint64_t user);

@@ -1,5 +1,5 @@
-/* Contacts: between two posed shapes with no world, in a world without solving them, and the table that says
- * which algorithm finds them. */
+/* Contacts: between two posed shapes with no world, in a world with their forces, from the game's own
+ * collision system, and the table that says which algorithm finds them. */
 #ifndef CAIRN_CONTACT_H
 #define CAIRN_CONTACT_H
 
@@ -56,12 +56,34 @@ typedef struct cairn_dispatch {
     cairn_algorithm pairs[CAIRN_DISPATCH_SIZE][CAIRN_DISPATCH_SIZE];
 } cairn_dispatch;
 
-/* A patch between two colliders. */
+/* What two materials make of a contact. The ranges are those of cairn_material. */
+typedef struct cairn_contact_material {
+    float friction, static_friction, restitution;
+    float rolling_arm;           /* m, up to 1e9; rolling meets a torque of up to this times the load */
+    cairn_vec3 surface_velocity; /* m/s in world axes, at which friction would have b run along a */
+} cairn_contact_material;
+
+/* A patch between two bodies. Forces are those on b, and a gets their opposites. */
 typedef struct cairn_contact {
-    cairn_collider collider_a, collider_b;
+    cairn_collider collider_a, collider_b; /* null if the game supplied it */
     cairn_body body_a, body_b;
     cairn_patch patch;
+    cairn_contact_material material;
+    uint32_t material_a, material_b; /* the user_id of each one's material here */
+    float impulse;                   /* N s along the normal over the latest step, blows included */
+    /* The forces that it bore as that step ended. */
+    float forces[CAIRN_MAX_POINTS]; /* N along the normal, at each point */
+    cairn_vec3 friction;            /* N */
+    cairn_vec3 torque;              /* N m, against twisting and rolling */
 } cairn_contact;
+
+/* A contact that the game has found itself. */
+typedef struct cairn_contact_def {
+    uint32_t cookie;                 /* set by cairn_contact_defaults */
+    cairn_body body_a, body_b;       /* either may be null, for the fixed world */
+    cairn_patch patch;               /* its normal may have any length */
+    cairn_contact_material material; /* friction 0.5, and the rest zero */
+} cairn_contact_def;
 
 cairn_dispatch cairn_dispatch_defaults(void);
 
@@ -80,8 +102,24 @@ cairn_dispatch cairn_world_dispatch(const cairn_world *world);
 cairn_status cairn_world_update_contacts(cairn_world *world);
 
 /* The contacts of the latest step or update, sleeping ones too, in a fixed order. Those with positive gaps
- * are only about to touch. Writes up to `capacity`, and returns how many there are in all. */
+ * are only about to touch, and a sensor has none. Each list writes up to `capacity`, and returns how many
+ * there are in all. */
 uint32_t cairn_world_contacts(const cairn_world *world, cairn_contact *contacts, uint32_t capacity);
+
+/* Those of one body, which is b in each. It searches the awake contacts, or the body's sleeping island, so
+ * for hundreds of bodies the world's list is quicker. */
+uint32_t cairn_body_contacts(const cairn_world *world, cairn_body body, cairn_contact *contacts,
+                             uint32_t capacity);
+
+cairn_contact_def cairn_contact_defaults(void);
+
+/* Supplies contacts for the next step alone, so with cairn_world_advance call it from a hook. The bodies need
+ * no colliders. Points with positive gaps stop a body just as it arrives, so give those that it may reach
+ * within the step. Forces carry over from the last step's nearest contacts between the same bodies.
+ *
+ * Filters, callbacks and events do not apply. A contact wakes a sleeping body only if the other is awake, so
+ * wake a body whose ground is taken away. If any def is refused, none is added. */
+cairn_status cairn_world_add_contacts(cairn_world *world, const cairn_contact_def *defs, uint32_t count);
 
 #ifdef __cplusplus
 }

@@ -54,15 +54,32 @@ typedef struct cairn_mass {
     cairn_inertia inertia; /* about the centre */
 } cairn_mass;
 
-/* Where two materials meet, friction is the geometric mean of the two, and restitution and rolling
- * resistance are the larger. */
+/* How the two values of a contact become one. Where the materials name different rules, the one with the
+ * lower number is used, but the default yields to any other. */
+typedef uint8_t cairn_combine;
+enum {
+    CAIRN_COMBINE_DEFAULT = 0, /* the geometric mean for friction, and the maximum for restitution */
+    CAIRN_COMBINE_AVERAGE = 1,
+    CAIRN_COMBINE_MINIMUM = 2,
+    CAIRN_COMBINE_MAXIMUM = 3,
+    CAIRN_COMBINE_MULTIPLY = 4,
+    CAIRN_COMBINE_GEOMETRIC_MEAN = 5
+};
+
 typedef struct cairn_material {
-    float friction;    /* Coulomb's coefficient, 0 to 1000; 0.5 */
+    float friction; /* Coulomb's coefficient while sliding, 0 to 1000; 0.5 */
+    /* 0 to 1000; 0. It holds until a contact slips at 1 cm/s, and counts as no less than `friction`. */
+    float static_friction;
     float restitution; /* 0 to 1; 0. Impacts slower than 1 m/s do not bounce. */
     /* 0 to 1000; 0. Rolling and spinning meet a torque of up to this times the load times the radius of
-     * the round shape (the larger, if both are round). About 0.01 is a tyre on a road. */
+     * the round shape (the larger, if both are round). About 0.01 is a tyre on a road. Of two materials the
+     * larger counts. */
     float rolling_resistance;
-    uint32_t user_id; /* the game's own, reported by queries; 0 */
+    /* m/s in the collider's frame, up to 1e6; none. The surface runs like a belt, and friction carries along
+     * what lies on it. The part along a contact's normal is ignored. */
+    cairn_vec3 surface_velocity;
+    cairn_combine friction_combine, restitution_combine;
+    uint32_t user_id; /* the game's own, reported by queries, contacts and impacts; 0 */
 } cairn_material;
 
 /* Handles. Zero is the null handle. One that outlives its object, or comes from a world with another
@@ -90,7 +107,8 @@ enum {
     CAIRN_LIMIT_EXCEEDED = 4,
     CAIRN_UNSUPPORTED = 5,
     CAIRN_SYSTEM_ERROR = 6, /* the operating system refused a thread or a file */
-    CAIRN_BAD_FILE = 7
+    CAIRN_BAD_FILE = 7,
+    CAIRN_BUSY = 8 /* the call came from within a step, where it is not allowed */
 };
 
 /* The cause of a failure. Every `cairn_error *` parameter may be null; on success it gets CAIRN_OK. */
@@ -101,7 +119,8 @@ typedef struct cairn_error {
 
 /* Where memory comes from. A null `cairn_allocator *` means the C library. The struct is copied, and
  * `context` must outlive everything made with it. A world calls it only from the thread that called
- * the world; a shape calls it from the thread that builds it and the one that releases it last. */
+ * the world (but see cairn_job_system); a shape calls it from the thread that builds it and the one that
+ * releases it last. */
 typedef struct cairn_allocator {
     /* Returns `size` bytes aligned to `alignment` (a power of two, at most 64), or null. */
     void *(*allocate)(void *context, size_t size, size_t alignment);

@@ -1,7 +1,8 @@
 /* The world: its settings, its step, and what it can tell about itself.
  *
  * Threads. A function that takes a `const cairn_world *` may run on any number of threads at once. One
- * that takes a `cairn_world *` must be the only call on that world. Worlds share nothing but shapes.
+ * that takes a `cairn_world *` must be the only call on that world. Worlds share nothing but shapes,
+ * so each can step on a thread of its own. callbacks.h has the rules for calls from within a step.
  *
  * Errors. Every refused call on a world leaves its cause in cairn_world_last_error. A getter that is
  * given a stale handle does so too, and returns zeros (with no rotation). */
@@ -14,6 +15,28 @@
 extern "C" {
 #endif
 
+/* The game's own job system, in place of threads that the world would start.
+ *
+ * The thread that calls the world does the work too, and waits only for what a job has begun. So a job may
+ * run at any time and on any thread: inside `submit`, long after its step, or after the world is destroyed. A
+ * world has at most `threads` - 1 jobs out. A job blocks on nothing, and returns soon after work runs out.
+ *
+ * Each job that is accepted must run once. If the last does so after cairn_world_destroy, it releases one
+ * block to the world's allocator. */
+typedef void cairn_job(void *argument);
+typedef struct cairn_job_system {
+    /* Called on the thread that called the world. It may decline the job by returning false. */
+    bool (*submit)(void *context, cairn_job *job, void *argument);
+    void *context;
+} cairn_job_system;
+
+/* The events that are asked for by a world, and not by a collider. See events.h. */
+typedef struct cairn_reports {
+    bool moves;         /* false */
+    bool sleep;         /* and waking; false */
+    float impact_speed; /* m/s, from 0 to 1e6; 1. Slower impacts are left out. */
+} cairn_reports;
+
 typedef struct cairn_world_def {
     uint32_t cookie;    /* set by cairn_world_defaults */
     cairn_vec3 gravity; /* m/s^2; {0, -9.81, 0} */
@@ -22,10 +45,12 @@ typedef struct cairn_world_def {
     uint32_t max_steps; /* the most steps that one cairn_world_advance takes, at least 1; 4 */
     bool sleep;         /* whether resting islands sleep; true */
     uint16_t id;        /* goes into every handle, to tell worlds apart; 0 */
+    cairn_reports reports;
     /* The rest never changes a result. */
     uint32_t threads; /* with the caller's, up to 64; 0 is one for each core; 1 */
     uint32_t lanes;   /* 1, 4, 8 or 16, emulated if the CPU lacks them; 0, the widest that it has */
     const cairn_allocator *allocator; /* null, the C library */
+    const cairn_job_system *jobs;     /* copied; null, threads of the world's own, which sleep while idle */
 } cairn_world_def;
 
 /* The stages of a step, in order. */
@@ -103,6 +128,9 @@ uint32_t cairn_world_max_steps(const cairn_world *world);
 cairn_status cairn_world_set_sleep(cairn_world *world, bool sleep);
 bool cairn_world_sleep(const cairn_world *world);
 
+cairn_status cairn_world_set_reports(cairn_world *world, cairn_reports reports);
+cairn_reports cairn_world_reports(const cairn_world *world);
+
 uint16_t cairn_world_id(const cairn_world *world);
 
 /* Each list writes up to `capacity` handles, in a fixed order, and returns how many there are in all. */
@@ -110,7 +138,7 @@ uint32_t cairn_world_bodies(const cairn_world *world, cairn_body *bodies, uint32
 uint32_t cairn_world_colliders(const cairn_world *world, cairn_collider *colliders, uint32_t capacity);
 uint32_t cairn_world_joints(const cairn_world *world, cairn_joint *joints, uint32_t capacity);
 
-/* Replaces all of `world` but its threads, lanes and allocator by the state of `source`. The source's
+/* Replaces all of `world` but its threads, lanes, allocator and hooks by the state of `source`. The source's
  * handles then work in both, and the same calls keep them equal bit for bit. Shapes are shared. */
 cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source);
 

@@ -1,1 +1,1 @@
-cairn_add_objects(broadphase build.c tree.c tree_search.c)
+cairn_add_objects(broadphase build.c tree.c tree_bulk.c tree_search.c)

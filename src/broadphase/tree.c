@@ -4,63 +4,7 @@
 #include "broadphase/tree.h"
 
 #include "broadphase/build.h"
-
-// A rebuild costs about as much as searching for a third of the boxes, so one in 12 refits a box is cheap.
-enum { REFIT_WEAR = 1, EDIT_WEAR = 32, WEAR_A_BOX = 12 };
-
-typedef struct {
-    uint32_t child;
-    Bounds bounds;
-} Entry;
-
-// ---- Nodes
-
-static uint32_t take_node(Tree *tree, uint32_t place) {
-    uint32_t index = tree->first_free;
-    if (tree->free_count) {
-        tree->first_free = tree->nodes.items[index].next_free;
-        tree->free_count--;
-    } else {
-        index = tree->nodes.count++;
-    }
-    node_clear(&tree->nodes.items[index], place);
-    return index;
-}
-
-static void free_node(Tree *tree, uint32_t index) {
-    tree->nodes.items[index].count = 0;
-    tree->nodes.items[index].next_free = tree->first_free;
-    tree->first_free = index;
-    tree->free_count++;
-}
-
-static Entry entry_at(const Node *node, uint32_t child) {
-    return (Entry){node->children[child], node_child_bounds(node, child)};
-}
-
-static void put(Tree *tree, uint32_t place, Entry entry) {
-    Node *node = &tree->nodes.items[place / FAN_OUT];
-    node->children[place % FAN_OUT] = entry.child;
-    node_set_bounds(node, place % FAN_OUT, entry.bounds);
-    if (entry.child & LEAF)
-        tree->places.items[entry.child & ~LEAF] = place;
-    else
-        tree->nodes.items[entry.child].place = place;
-}
-
-static void append(Tree *tree, uint32_t index, Entry entry) {
-    put(tree, index * FAN_OUT + tree->nodes.items[index].count++, entry);
-}
-
-static void set_bounds_at(Tree *tree, uint32_t place, Bounds bounds) {
-    node_set_bounds(&tree->nodes.items[place / FAN_OUT], place % FAN_OUT, bounds);
-}
-
-static void refit_ancestors(Tree *tree, uint32_t index) {
-    for (const Node *node = &tree->nodes.items[index]; node->place != NONE;
-         node = &tree->nodes.items[node->place / FAN_OUT])
-        set_bounds_at(tree, node->place, node_bounds(node));
-}
+#include "broadphase/tree_nodes.h"
 
 // ---- Insertion and removal
 
@@ -68,14 +12,7 @@ static void refit_ancestors(Tree *tree, uint32_t index) {
 static uint32_t find_home(const Tree *tree, Bounds bounds) {
     for (uint32_t index = tree->root;;) {
         const Node *node = &tree->nodes.items[index];
-        uint32_t best = LEAF;
-        float least_cost = INFINITY;
-        for (uint32_t i = 0; i < node->count; i++) {
-            const Bounds child = node_child_bounds(node, i);
-            // A small share of the old area settles ties for the smaller child.
-            const float cost = bounds_cost(bounds_union(child, bounds)) - 0.95f * bounds_cost(child);
-            if (cost < least_cost) least_cost = cost, best = node->children[i];
-        }
+        const uint32_t best = node->count ? node->children[best_child(node, bounds)] : LEAF;
         if (best & LEAF) return index;
         index = best;
     }
@@ -130,8 +67,7 @@ void cn_tree_remove(Tree *tree, uint32_t id) {
     uint32_t place = tree->places.items[id];
     tree->wear += EDIT_WEAR;
     if (--tree->count == 0) {
-        tree->nodes.count = tree->places.count = tree->free_count = 0;
-        tree->wear = 0;
+        clear_tree(tree);
         return;
     }
     while (tree->nodes.items[place / FAN_OUT].count == 1) {
@@ -173,12 +109,7 @@ void cn_tree_refit(Tree *tree, const BoxSet *set) {
         if (!set->moved[id]) continue;
         set_bounds_at(tree, tree->places.items[id], set->boxes[id]);
         tree->wear += REFIT_WEAR;
-        for (uint32_t place = tree->places.items[id]; place != NONE;) {
-            Node *node = &tree->nodes.items[place / FAN_OUT];
-            const bool known_above = node->stale != 0;
-            node->stale |= 1u << place % FAN_OUT;
-            place = known_above ? NONE : node->place;
-        }
+        mark_stale(tree, tree->places.items[id]);
     }
     if (tree->count) refit_stale(tree->nodes.items, tree->root);
 }

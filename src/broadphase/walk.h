@@ -29,18 +29,22 @@ FORCE_INLINE uint32_t child_of(Nodes nodes, uint32_t node, uint32_t child) {
 
 // ---- Boxes
 
+// A bit for each child that overlaps the finite `bounds`.
+FORCE_INLINE uint32_t node_meets_box(Nodes nodes, uint32_t node, Bounds bounds) {
+    Mask overlap[3];
+    UNROLL for (int axis = 0; axis < 3; axis++) {
+        overlap[axis] = both(less_equal(sides_of(nodes, node, 0, axis), splat(bounds.max.raw[axis])),
+                             less_equal(splat(bounds.min.raw[axis]), sides_of(nodes, node, 1, axis)));
+    }
+    return mask_bits(both(both(overlap[0], overlap[1]), overlap[2]));
+}
+
 // Visits every leaf whose box overlaps the finite `bounds`, until the visitor returns false.
 FORCE_INLINE void walk_box(Nodes nodes, uint32_t root, Bounds bounds, LeafVisitor *visit, void *context) {
     uint32_t stack[WALK_STACK], height = 0;
     for (stack[height++] = root; height;) {
         const uint32_t node = stack[--height];
-        Mask overlap[3];
-        UNROLL for (int axis = 0; axis < 3; axis++) {
-            overlap[axis] = both(less_equal(sides_of(nodes, node, 0, axis), splat(bounds.max.raw[axis])),
-                                 less_equal(splat(bounds.min.raw[axis]), sides_of(nodes, node, 1, axis)));
-        }
-        for (uint32_t hits = mask_bits(both(both(overlap[0], overlap[1]), overlap[2])); hits;
-             hits &= hits - 1) {
+        for (uint32_t hits = node_meets_box(nodes, node, bounds); hits; hits &= hits - 1) {
             const uint32_t child = child_of(nodes, node, lowest_bit(hits));
             if (!(child & LEAF))
                 stack[height++] = child;

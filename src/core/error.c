@@ -17,6 +17,7 @@ const char *cairn_status_name(cairn_status status) {
     case CAIRN_UNSUPPORTED: return "unsupported";
     case CAIRN_SYSTEM_ERROR: return "system error";
     case CAIRN_BAD_FILE: return "bad file";
+    case CAIRN_BUSY: return "busy";
     default: return "unknown status";
     }
 }
@@ -29,6 +30,23 @@ bool cn_fail(cairn_error *error, cairn_status status, const char *format, ...) {
     (void)vsnprintf(error->message, sizeof error->message, format, values);
     va_end(values);
     return false;
+}
+
+bool cn_fail_within(cairn_error *error, const char *format, ...) {
+    if (!error) return false;
+    const cairn_error inner = *error;
+    char holder[64];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(holder, sizeof holder, format, values);
+    va_end(values);
+    return cn_fail(error, inner.status, "%s.%s", holder, inner.message);
+}
+
+bool cn_fail_at(cairn_error *error, const char *list, uint32_t index) {
+    if (!error) return false;
+    const cairn_error inner = *error;
+    return cn_fail(error, inner.status, "%s[%u]: %s", list, index, inner.message);
 }
 
 bool cn_fail_memory(cairn_error *error, const char *doing) {
@@ -105,15 +123,20 @@ bool cn_check_pose(cairn_error *error, const char *field, cairn_pose *value) {
            cn_check_rotation(error, rotation, &value->rotation);
 }
 
+static bool check_material(cairn_error *error, const cairn_material *value) {
+    return cn_check_range(error, "friction", (double)value->friction, 0, GREATEST_FRICTION) &&
+           cn_check_range(error, "static_friction", (double)value->static_friction, 0, GREATEST_FRICTION) &&
+           cn_check_range(error, "restitution", (double)value->restitution, 0, 1) &&
+           cn_check_range(error, "rolling_resistance", (double)value->rolling_resistance, 0,
+                          GREATEST_FRICTION) &&
+           cn_check_vector(error, "surface_velocity", value->surface_velocity, -GREATEST_SPEED,
+                           GREATEST_SPEED) &&
+           cn_check_range(error, "friction_combine", value->friction_combine, 0,
+                          CAIRN_COMBINE_GEOMETRIC_MEAN) &&
+           cn_check_range(error, "restitution_combine", value->restitution_combine, 0,
+                          CAIRN_COMBINE_GEOMETRIC_MEAN);
+}
+
 bool cn_check_material(cairn_error *error, const char *field, cairn_material value) {
-    static const char *const parts[] = {"friction", "restitution", "rolling_resistance"};
-    const float values[] = {value.friction, value.restitution, value.rolling_resistance},
-                limits[] = {1000, 1, 1000};
-    for (int i = 0; i < 3; i++) {
-        if (values[i] >= 0 && values[i] <= limits[i]) continue;
-        char name[64];
-        (void)snprintf(name, sizeof name, "%s.%s", field, parts[i]);
-        return cn_check_range(error, name, (double)values[i], 0, (double)limits[i]);
-    }
-    return true;
+    return check_material(error, &value) || cn_fail_within(error, "%s", field);
 }

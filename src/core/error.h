@@ -11,8 +11,17 @@
 // The farthest that a world position may be from the origin, in m. Doubles resolve 0.1 um there.
 #define MAX_COORDINATE 1e9
 
+#define GREATEST_SPEED 1e6 // m/s or rad/s that a call may give
+#define GREATEST_FRICTION 1000
+
 // Records a failure in `error`, which may be null. Returns false, for `return cn_fail(...)`.
 bool cn_fail(cairn_error *error, cairn_status status, const char *format, ...) PRINTF_LIKE(3);
+
+// Puts the name of what holds a field before the message of a check that has failed on it. Returns false.
+bool cn_fail_within(cairn_error *error, const char *format, ...) PRINTF_LIKE(2);
+
+// The same with "list[index]: ", for a message that need not start with a field.
+bool cn_fail_at(cairn_error *error, const char *list, uint32_t index);
 
 // "out of memory while <doing>". Returns false.
 bool cn_fail_memory(cairn_error *error, const char *doing);

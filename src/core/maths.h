@@ -207,6 +207,13 @@ static inline Transform transform_compose(Transform outer, Transform inner) {
 }
 
 static inline Pose pose_identity(void) { return (Pose){{0, 0, 0}, quat_identity()}; }
+static inline bool same_rotation(Quat a, Quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+static inline bool same_pose(const Pose *a, const Pose *b) {
+    return a->position.x == b->position.x && a->position.y == b->position.y &&
+           a->position.z == b->position.z && same_rotation(a->rotation, b->rotation);
+}
 static inline Point pose_apply(const Pose *pose, Vec3 p) {
     return point_add(pose->position, quat_rotate(pose->rotation, p));
 }

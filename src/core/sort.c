@@ -25,14 +25,14 @@ static void sort_by_digit(const uint64_t *from, uint64_t *to, uint32_t count, in
 }
 
 // A radix sort from the lowest digit up, which skips the digits that all keys share.
-void cn_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
+static void sort_from(int lowest, uint64_t *keys, uint64_t *spare, uint32_t count) {
     if (count <= FEW_KEYS) {
         insertion_sort(keys, count);
         return;
     }
     uint64_t differing = 0, *from = keys, *to = spare;
     for (uint32_t i = 1; i < count; i++) differing |= keys[i] ^ keys[0];
-    for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
+    for (int shift = lowest; shift < 64; shift += DIGIT_BITS) {
         if (!(differing >> shift & (DIGITS - 1))) continue;
         sort_by_digit(from, to, count, shift);
         uint64_t *const sorted = to;
@@ -40,4 +40,9 @@ void cn_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
         from = sorted;
     }
     if (from != keys) memcpy(keys, from, count * sizeof *keys);
+}
+
+void cn_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) { sort_from(0, keys, spare, count); }
+void cn_sort_by_upper_half(uint64_t *keys, uint64_t *spare, uint32_t count) {
+    sort_from(32, keys, spare, count);
 }

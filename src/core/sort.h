@@ -7,4 +7,7 @@
 // Ascending. `spare` has room for `count` keys. To sort records, put their index in the low bits.
 void cn_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count);
 
+// The same, and quicker, for keys whose lower halves ascend already.
+void cn_sort_by_upper_half(uint64_t *keys, uint64_t *spare, uint32_t count);
+
 #endif

@@ -1,5 +1,6 @@
 #include "core/tasks.h"
 
+#include "core/atomic.h"
 #include "core/error.h"
 #include "core/float_mode.h"
 
@@ -15,7 +16,8 @@
 
 // A waiting thread spins, then yields its core, and if it is an idle worker finally sleeps. The spins
 // bridge the gap between two colours, and the yields the serial parts of a step: about half a millisecond.
-enum { SPINS = 256, YIELDS = 1500 };
+// A job of the host's gives its thread back much sooner.
+enum { SPINS = 256, YIELDS = 1500, JOB_YIELDS = 100 };
 
 // The chunks of the current loop that one thread starts on: `first | end << 32`. Its owner takes from
 // the front and thieves from the back. All shares are empty between loops, so whoever takes a chunk knows
@@ -25,6 +27,7 @@ typedef struct {
     Tasks *tasks;
     uint32_t worker;
     pthread_t thread;
+    atomic_bool has_job; // queued or running
 } Share;
 
 struct Tasks {
@@ -38,6 +41,11 @@ struct Tasks {
     uint32_t threads, started;
     pthread_mutex_t mutex;
     pthread_cond_t wake_up;
+    cairn_job_system jobs;  // if it has `submit`, there are no threads
+    atomic_bool may_linger; // a job may wait a little for the next loop
+    bool in_burst;
+    SharedCount references; // the owner's, and one for each job
+    cairn_allocator allocator;
     Share shares[];
 };
 
@@ -71,6 +79,23 @@ static uint32_t run_share(Tasks *tasks, uint32_t worker, uint32_t turn) {
     return done;
 }
 
+// It reports after each share, so that the caller need not wait while it looks at the others.
+static void help(Tasks *tasks, uint32_t worker) {
+    for (uint32_t turn = 0; turn < tasks->threads; turn++) {
+        const uint32_t done = run_share(tasks, worker, turn);
+        if (done) atomic_fetch_add_explicit(&tasks->chunks_done, done, memory_order_release);
+    }
+}
+
+static size_t size_for(uint32_t threads) { return sizeof(Tasks) + threads * sizeof(Share); }
+
+static void drop_reference(Tasks *tasks) {
+    if (shared_drop(&tasks->references))
+        tasks->allocator.release(tasks->allocator.context, tasks, size_for(tasks->threads));
+}
+
+// ---- Threads of its own
+
 static void await_loop(Tasks *tasks, uint32_t loops_seen) {
     for (uint32_t waits = 0; waits < SPINS + YIELDS; waits++) {
         if (atomic_load(&tasks->loops) != loops_seen) return;
@@ -98,14 +123,55 @@ static void *work(void *argument) {
     for (;;) {
         const uint32_t loops_seen = atomic_load(&tasks->loops);
         if (atomic_load(&tasks->stopping)) return NULL;
-        // It reports after each share, so that the caller need not wait while it looks at the others.
-        for (uint32_t turn = 0; turn < tasks->threads; turn++) {
-            const uint32_t done = run_share(tasks, share->worker, turn);
-            if (done) atomic_fetch_add_explicit(&tasks->chunks_done, done, memory_order_release);
-        }
+        help(tasks, share->worker);
         await_loop(tasks, loops_seen);
     }
 }
+
+// ---- The host's jobs
+
+static bool linger(Tasks *tasks, uint32_t loops_seen) {
+    for (uint32_t waits = 0; waits < SPINS + JOB_YIELDS && atomic_load(&tasks->may_linger); waits++) {
+        if (atomic_load(&tasks->loops) != loops_seen) return true;
+        wait_a_little(waits);
+    }
+    return false;
+}
+
+static void run_job(void *argument) {
+    Share *share = argument;
+    Tasks *tasks = share->tasks;
+    const FloatMode host = cn_float_mode_enter();
+    uint32_t loops_seen;
+    do {
+        loops_seen = atomic_load(&tasks->loops);
+        help(tasks, share->worker);
+    } while (linger(tasks, loops_seen));
+    cn_float_mode_leave(host);
+    atomic_store(&share->has_job, false);
+    drop_reference(tasks);
+}
+
+// A job that is run inside `submit` must not linger, since no loop can begin until it returns.
+static void submit_jobs(Tasks *tasks, uint32_t wanted) {
+    for (Share *share = tasks->shares + 1; share < tasks->shares + wanted; share++) {
+        if (atomic_load(&share->has_job)) continue;
+        atomic_store(&tasks->may_linger, false);
+        atomic_store(&share->has_job, true);
+        shared_add(&tasks->references, 1);
+        if (!tasks->jobs.submit(tasks->jobs.context, run_job, share)) {
+            atomic_store(&share->has_job, false);
+            (void)shared_drop(&tasks->references);
+        }
+        atomic_store(&tasks->may_linger, tasks->in_burst);
+    }
+}
+
+void cn_tasks_set_burst(Tasks *tasks, bool in_burst) {
+    if (tasks) atomic_store(&tasks->may_linger, tasks->in_burst = in_burst);
+}
+
+// ---- Loops
 
 void cn_parallel_for(Tasks *tasks, uint32_t count, uint32_t grain, ChunkFunction *function, void *context) {
     if (count == 0) return;
@@ -124,6 +190,7 @@ void cn_parallel_for(Tasks *tasks, uint32_t count, uint32_t grain, ChunkFunction
         atomic_store_explicit(&tasks->shares[i].chunks, first | end << 32, memory_order_release);
     }
     announce_loop(tasks);
+    if (tasks->jobs.submit) submit_jobs(tasks, min_u32(tasks->threads, chunks));
     uint32_t done_after = done_before + chunks;
     for (uint32_t turn = 0; turn < tasks->threads; turn++) done_after -= run_share(tasks, 0, turn);
     for (uint32_t waits = 0; atomic_load_explicit(&tasks->chunks_done, memory_order_acquire) != done_after;
@@ -133,9 +200,7 @@ void cn_parallel_for(Tasks *tasks, uint32_t count, uint32_t grain, ChunkFunction
 
 uint32_t cn_tasks_threads(const Tasks *tasks) { return tasks ? tasks->threads : 1; }
 
-static size_t size_for(uint32_t threads) { return sizeof(Tasks) + threads * sizeof(Share); }
-
-Tasks *cn_tasks_create(Memory *memory, uint32_t threads, cairn_error *error) {
+Tasks *cn_tasks_create(Memory *memory, uint32_t threads, const cairn_job_system *jobs, cairn_error *error) {
     Tasks *tasks = cn_allocate(memory, size_for(threads));
     if (!tasks) {
         cn_fail_memory(error, "starting threads");
@@ -143,12 +208,14 @@ Tasks *cn_tasks_create(Memory *memory, uint32_t threads, cairn_error *error) {
     }
     memset(tasks, 0, size_for(threads));
     tasks->threads = threads;
+    tasks->allocator = memory->allocator;
+    shared_set(&tasks->references, 1);
+    if (jobs) tasks->jobs = *jobs;
     pthread_mutex_init(&tasks->mutex, NULL);
     pthread_cond_init(&tasks->wake_up, NULL);
-    for (tasks->started = 1; tasks->started < threads; tasks->started++) {
+    for (uint32_t i = 0; i < threads; i++) tasks->shares[i].tasks = tasks, tasks->shares[i].worker = i;
+    for (tasks->started = 1; tasks->started < threads && !jobs; tasks->started++) {
         Share *share = &tasks->shares[tasks->started];
-        share->tasks = tasks;
-        share->worker = tasks->started;
         if (pthread_create(&share->thread, NULL, work, share) == 0) continue;
         cn_fail(error, CAIRN_SYSTEM_ERROR, "threads is %u, but the system allowed only %u", threads,
                 tasks->started);
@@ -165,5 +232,6 @@ void cn_tasks_destroy(Memory *memory, Tasks *tasks) {
     for (uint32_t i = 1; i < tasks->started; i++) pthread_join(tasks->shares[i].thread, NULL);
     pthread_cond_destroy(&tasks->wake_up);
     pthread_mutex_destroy(&tasks->mutex);
-    cn_release(memory, tasks, size_for(tasks->threads));
+    memory->bytes -= size_for(tasks->threads);
+    drop_reference(tasks);
 }

@@ -44,7 +44,9 @@ static float fit_box(const Job *job, uint32_t index, const Mover *mover, const M
 static void time_rest(Mover *mover, float speed, float moved, float dt) {
     // A kinematic body goes on at any speed that it is given.
     const float limit = mover->inverse_mass > 0 ? min_f(REST_SPEED, mover->reach) : 0;
-    const bool pushed = !vec_is_zero(mover->force) || !vec_is_zero(mover->torque);
+    const bool pushed =
+        !vec_is_zero(mover->force) || !vec_is_zero(mover->torque) || shared_get(&mover->conveyed);
+    shared_set(&mover->conveyed, false);
     const bool rests = mover->can_sleep && !pushed && speed <= limit && moved <= limit * dt;
     mover->rest_time = rests ? min_f(mover->rest_time + dt, SLEEP_DELAY) : 0;
 }

@@ -10,7 +10,7 @@ enum { PAIRS_A_CHUNK = 256, PREFETCH_LEAD = 4 };
 
 typedef struct {
     State *state;
-    const cairn_dispatch *dispatch;
+    const Rules *rules;
     ContactScratch *scratch;
     float least_margin;
     SharedCount changes, manifolds; // they run on past the capacities, to say how much is needed
@@ -25,20 +25,25 @@ static inline Motion relative_motion(const State *state, const Pair *pair) {
                     a->swung + b->swung, a->turn + b->turn};
 }
 
-static void add_counts(ContactCounts *counts, uint32_t pairs, CollisionCounts calls) {
-    counts->pairs += pairs;
-    counts->calls.closed_form += calls.closed_form;
-    counts->calls.gjk += calls.gjk;
-    counts->calls.xenocollide += calls.xenocollide;
-    counts->calls.epa += calls.epa;
-    counts->calls.bad_patches += calls.bad_patches;
+void cn_add_counts(ContactCounts *counts, ContactCounts more) {
+    counts->pairs += more.pairs;
+    counts->bad_edits += more.bad_edits;
+    counts->calls.closed_form += more.calls.closed_form;
+    counts->calls.gjk += more.calls.gjk;
+    counts->calls.xenocollide += more.calls.xenocollide;
+    counts->calls.epa += more.calls.epa;
+    counts->calls.bad_patches += more.calls.bad_patches;
+}
+
+static inline void count_change(ContactCounts *counts, const PairChange *change) {
+    cn_add_counts(counts, (ContactCounts){!change->parted, change->bad_edit, change->calls});
 }
 
 // ---- One pair
 
 static inline uint32_t count_manifolds(const Awake *awake, const Pair *pair) {
     uint32_t count = 0;
-    for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next) count++;
+    FOR_MANIFOLDS(index, awake, pair) { count++; }
     return count;
 }
 
@@ -52,7 +57,7 @@ static uint32_t update_pair(Awake *awake, const PairChange *change, const Manifo
         awake->links.items[index].single = manifolds[count].gaps[1] == NO_POINT;
     }
     pair->slack = change->slack;
-    pair->meets = change->meets;
+    pair->waived = change->waived;
     pair->step = (uint32_t)awake->steps + 1;
     awake->caches.items[change->pair] = change->cache;
     return count;
@@ -86,17 +91,14 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
     }
     CollisionPair shapes = shapes_of(state, pair, job->least_margin);
     Manifold manifolds[MAX_PATCHES];
-    shapes.dispatch = job->dispatch;
-    if (pair->unsolved)
-        look_at_unsolved(pair, &shapes, &change);
-    else
-        find_manifolds(state, pair, &shapes, motion, &change, manifolds);
+    shapes.dispatch = dispatch_of(job->rules);
+    find_manifolds(state, job->rules, pair, &shapes, motion, &change, manifolds);
     if (change.count != count_manifolds(&state->awake, pair)) {
         note_change(job, &change, manifolds);
         return;
     }
     update_pair(&state->awake, &change, manifolds);
-    add_counts(counts, 1, change.calls);
+    count_change(counts, &change);
 }
 
 // Spends the pair's slack, and returns whether that has run out.
@@ -113,7 +115,7 @@ FORCE_INLINE void prefetch_pair(const State *state, uint32_t index) {
     const Pair *pair = &state->awake.pairs.items[index];
     UNROLL for (int side = 0; side < 2; side++) {
         const Collider *collider = &state->catalog.colliders.items[pair->colliders[side]];
-        PREFETCH(&collider->shape), PREFETCH(&collider->at_origin);
+        PREFETCH(&collider->shape), PREFETCH(&collider->material.user_id);
         prefetch_record(pose_of(state, pair->bodies[side]), offsetof(Mover, body));
     }
     PREFETCH(&state->awake.caches.items[index]);
@@ -133,6 +135,10 @@ static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t 
         for (; begin < end && count < PAIRS_A_CHUNK; begin++) {
             Pair *pair = &state->awake.pairs.items[begin];
             if (pair->step == (uint32_t)state->awake.steps + 1) continue;
+            if (pair->unsolved) { // which is collided after the solver
+                if (have_parted(state, pair)) note_change(job, &(PairChange){begin, .parted = true}, NULL);
+                continue;
+            }
             const Motion motion = relative_motion(state, pair);
             if (is_due(state, pair, &motion)) due[count] = begin, motions[count++] = motion;
         }
@@ -144,7 +150,7 @@ static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t 
     }
     if (counts.pairs == 0) return;
     spin_lock(&job->lock);
-    add_counts(job->counts, counts.pairs, counts.calls);
+    cn_add_counts(job->counts, counts);
     spin_unlock(&job->lock);
 }
 
@@ -174,14 +180,13 @@ static void apply_changes(State *state, ContactScratch *scratch, uint32_t count,
     for (uint32_t i = count; i--;) {
         const PairChange *change = &scratch->changes.items[(uint32_t)scratch->order.items[i]];
         apply_change(state, change, scratch->manifolds.items);
-        add_counts(counts, !change->parted, change->calls);
+        count_change(counts, change);
     }
 }
 
-bool cn_make_contacts(State *state, const cairn_dispatch *dispatch, ContactScratch *scratch, Tools tools,
-                      ContactCounts *counts) {
+bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, ContactCounts *counts) {
     for (;;) {
-        Job job = {state, dispatch, scratch, least_margin(&state->awake.settings), .counts = counts};
+        Job job = {state, tools.rules, scratch, least_margin(&state->awake.settings), .counts = counts};
         cn_parallel_for(tools.tasks, state->awake.pairs.count, PAIRS_A_CHUNK, collide_chunk, &job);
         const uint32_t changes = shared_get(&job.changes), manifolds = shared_get(&job.manifolds);
         const bool noted = changes <= scratch->changes.capacity && manifolds <= scratch->manifolds.capacity;

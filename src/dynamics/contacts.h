@@ -9,7 +9,7 @@
 typedef struct {
     uint32_t pair, count, first; // of its new manifolds
     float slack;
-    bool parted, meets;
+    bool parted, waived, bad_edit;
     CollisionCache cache;
     CollisionCounts calls;
 } PairChange;
@@ -21,14 +21,15 @@ typedef struct {
 } ContactScratch;
 
 typedef struct {
-    uint32_t pairs;
+    uint32_t pairs, bad_edits;
     CollisionCounts calls;
 } ContactCounts;
 
 // Flags the sleeping islands that are touched, and adds its work to `counts`. A second call in one step looks
 // only at the pairs that are new.
-bool cn_make_contacts(State *state, const cairn_dispatch *dispatch, ContactScratch *scratch, Tools tools,
-                      ContactCounts *counts);
+bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, ContactCounts *counts);
+
+void cn_add_counts(ContactCounts *counts, ContactCounts more);
 
 void cn_release_contact_scratch(Memory *memory, ContactScratch *scratch);
 

@@ -4,7 +4,7 @@
 
 static void set_place_index(State *state, uint32_t body, uint32_t index) {
     Place *place = &state->sleeping.places.items[body];
-    *place = (*place & (PLACE_KINEMATIC | PLACE_DISTURBED)) | index;
+    *place = (*place & (PLACE_KINEMATIC | PLACE_MARKS)) | index;
 }
 
 bool cn_reserve_movers(Memory *memory, Awake *awake, uint32_t extra) {
@@ -71,27 +71,69 @@ Bounds cn_collider_box(const State *state, uint32_t collider) {
     return tree_bounds(place & PLACE_STATIC ? &state->catalog.tree : &state->sleeping.tree, collider);
 }
 
+typedef struct {
+    const Awake *awake;
+    LeafVisitor *visit;
+    void *context;
+} ProxyVisit;
+
+static bool visit_proxy(void *context, uint32_t proxy) {
+    const ProxyVisit *through = context;
+    return through->visit(through->context, through->awake->proxy_colliders.items[proxy]);
+}
+
+void cn_visit_colliders(const State *state, Bounds bounds, LeafVisitor *visit, void *context) {
+    cn_tree_query(&state->catalog.tree, bounds, visit, context);
+    cn_tree_query(&state->sleeping.tree, bounds, visit, context);
+    cn_tree_query(&state->awake.tree, bounds, visit_proxy, &(ProxyVisit){&state->awake, visit, context});
+}
+
 // ---- Pairs
 
 bool cn_reserve_pairs(Memory *memory, Awake *awake, uint32_t extra) {
     return array_reserve_more(memory, &awake->pairs, extra) &&
            array_reserve_more(memory, &awake->caches, extra) &&
+           array_reserve_more(memory, &awake->watch_places, extra) &&
+           array_reserve(memory, &awake->watched, (uint64_t)awake->pairs.count + extra) &&
            cn_key_set_reserve(memory, &awake->pair_keys, extra);
+}
+
+void cn_watch_pair(Awake *awake, uint32_t index) {
+    enum { WATCHING = CAIRN_SENSOR | CAIRN_REPORT_CONTACTS | CAIRN_REPORT_IMPACTS | CAIRN_EDIT_CONTACTS };
+    Pair *pair = &awake->pairs.items[index];
+    if (pair->watched || !(pair->flags & WATCHING || pair->touching)) return;
+    pair->watched = true;
+    awake->watch_places.items[index] = awake->watched.count;
+    *array_push(&awake->watched) = index;
+}
+
+static void unwatch_pair(Awake *awake, uint32_t index) {
+    const uint32_t place = awake->watch_places.items[index],
+                   last = awake->watched.items[--awake->watched.count];
+    awake->watched.items[place] = last;
+    awake->watch_places.items[last] = place;
 }
 
 void cn_add_pair(Awake *awake, Pair pair, CollisionCache cache) {
     pair.manifold = NONE;
+    pair.watched = false;
     pair.step = (uint32_t)awake->steps;
     key_set_add(&awake->pair_keys, pair_key(pair.colliders[0], pair.colliders[1]));
     *array_push(&awake->pairs) = pair;
     *array_push(&awake->caches) = cache;
+    *array_push(&awake->watch_places) = NONE;
+    cn_watch_pair(awake, awake->pairs.count - 1);
 }
 
 void cn_remove_pair(Awake *awake, uint32_t index) {
     Pair *pair = &awake->pairs.items[index];
-    const uint32_t last = awake->caches.count = --awake->pairs.count;
+    const uint32_t last = awake->caches.count = awake->watch_places.count = --awake->pairs.count;
+    if (pair->watched) unwatch_pair(awake, index);
     cn_key_set_remove(&awake->pair_keys, pair_key(pair->colliders[0], pair->colliders[1]));
+    if (index == last) return;
     *pair = awake->pairs.items[last];
+    if (pair->watched)
+        awake->watched.items[awake->watch_places.items[index] = awake->watch_places.items[last]] = index;
     awake->caches.items[index] = awake->caches.items[last];
     for (uint32_t i = pair->manifold; i != NONE; i = awake->links.items[i].next)
         awake->links.items[i].pair = index;
@@ -172,7 +214,7 @@ void cn_return_colour(State *state, Palette palette, const uint32_t *bodies, uin
 static bool can_be_active(const State *state, const Joint *joint) {
     for (int side = 0; side < JOINT_SIDES; side++) {
         const Place place = place_of(state, joint->bodies[side]);
-        if (is_dynamic(place) && !is_awake(place)) return false;
+        if (place & PLACE_DISABLED || (is_dynamic(place) && !is_awake(place))) return false;
     }
     return joint->enabled && joint->kind != CAIRN_JOINT_CUSTOM;
 }

@@ -36,6 +36,15 @@ static inline cairn_joint joint_handle(const State *state, uint32_t joint) {
         make_handle(state, JOINT_HANDLE, joint, state->catalog.joints.items[joint].slot.generation)};
 }
 
+// The body that a handle names, or NONE.
+static inline uint32_t body_of_handle(const State *state, cairn_body handle) {
+    const uint32_t index = (uint32_t)handle.id & (MAX_OBJECTS - 1);
+    return index < state->catalog.bodies.count && in_use(state->catalog.bodies.items[index].slot) &&
+                   body_handle(state, index).id == handle.id
+               ? index
+               : NONE;
+}
+
 // Offers a vacated slot for reuse, unless its generations have run out.
 static inline void recycle_slot(FreeList *list, Slot *slot, uint32_t index) {
     if (slot->generation < 1u << GENERATION_BITS) list_push(list, slot, index);

@@ -63,6 +63,7 @@ static void number_islands(const Awake *awake, Islands *islands) {
         if (is_root)
             *array_push(&islands->list) = (Island){.kinematic = awake->movers.items[i].inverse_mass == 0};
         islands->list.items[parents[i]].movers++;
+        *array_push(&islands->bodies) = awake->movers.items[i].body;
     }
 }
 
@@ -86,8 +87,8 @@ static void note_joint(Islands *islands, const ActiveJoint *joint, const JointEn
 
 static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
     const uint32_t movers = awake->movers.count, joints = awake->joints.count;
-    islands->list.count = islands->island_of.count = islands->manifold_ends.count = 0;
-    return array_reserve(memory, &islands->list, movers) &&
+    islands->list.count = islands->bodies.count = islands->island_of.count = islands->manifold_ends.count = 0;
+    return array_reserve(memory, &islands->list, movers) && array_reserve(memory, &islands->bodies, movers) &&
            array_resize(memory, &islands->island_of, movers) &&
            array_resize(memory, &islands->manifold_ends, awake->links.count) &&
            array_resize(memory, &islands->joint_ends, joints);
@@ -118,6 +119,7 @@ bool cn_build_islands(State *state, Islands *islands, const Modules *modules, To
 void cn_release_islands(Memory *memory, Islands *islands) {
     array_release(memory, &islands->list);
     array_release(memory, &islands->island_of);
+    array_release(memory, &islands->bodies);
     array_release(memory, &islands->manifold_ends);
     array_release(memory, &islands->joint_ends);
 }

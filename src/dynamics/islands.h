@@ -9,6 +9,7 @@
 typedef struct {
     uint32_t movers, manifolds, joints;
     uint32_t drivers; // constraints with an awake kinematic body
+    uint32_t culprit; // see overflow.h
     bool kinematic;
     bool anchored; // it has a constraint with a body that is not dynamic
 } Island;
@@ -29,6 +30,7 @@ struct Islands {
     State *state;
     ARRAY(Island) list;   // in the order of their first movers
     IndexArray island_of; // by mover
+    IndexArray bodies;    // likewise, for drawing once the movers have changed places
     ARRAY(Ends) manifold_ends;
     ARRAY(JointEnds) joint_ends;
 };

@@ -41,7 +41,7 @@ static void add_point_mass(Matrix *inertia, double mass, Point p) {
 
 static void add_collider(Sum *sum, const Collider *collider) {
     const cairn_shape *shape = collider->shape;
-    const double mass = collider->sensor ? 0 : shape->volume * (double)collider->density;
+    const double mass = is_sensor(collider) ? 0 : shape->volume * (double)collider->density;
     const Point centre = precise(transform_apply(collider->transform, shape->centre));
     const Mat3 inverse = mat_of_quat(quat_conjugate(collider->transform.rotation));
     for (int i = 0; i < 3; i++)

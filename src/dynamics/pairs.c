@@ -2,54 +2,125 @@
 
 #include "core/sort.h"
 #include "dynamics/events.h"
+#include "dynamics/filter.h"
 #include "dynamics/graph.h"
 #include "dynamics/handles.h"
 
 #include <string.h>
 
-static bool is_unsolved(const State *state, const Collider *a, const Collider *b) {
-    return a->sensor || b->sensor ||
-           !(is_dynamic(place_of(state, a->body)) || is_dynamic(place_of(state, b->body)));
+// What decides which collider of a pair comes first.
+static float seniority(const State *state, const Collider *collider) {
+    return is_dynamic(place_of(state, collider->body)) ? collider->shape->core_reach : INFINITY;
 }
 
-bool cn_may_collide(const State *state, uint32_t collider_a, uint32_t collider_b) {
-    const Collider *a = &state->catalog.colliders.items[collider_a],
-                   *b = &state->catalog.colliders.items[collider_b];
-    if (a->body == b->body || !(a->filter.category & b->filter.mask) ||
-        !(b->filter.category & a->filter.mask) || (!a->reports && !b->reports && is_unsolved(state, a, b)))
+// With no result yet.
+static Pair pair_of(const State *state, uint64_t key) {
+    const Collider *colliders = state->catalog.colliders.items;
+    const uint32_t low = (uint32_t)(key >> 32), high = (uint32_t)key;
+    const bool swap = seniority(state, &colliders[high]) > seniority(state, &colliders[low]);
+    const uint32_t a = swap ? high : low, b = swap ? low : high;
+    const uint8_t flags = colliders[a].flags | colliders[b].flags;
+    return (Pair){
+        {a, b},         {colliders[a].body, colliders[b].body},
+        .slack = -1,    .manifold = NONE,
+        .flags = flags, .unsolved = flags & CAIRN_SENSOR || !is_dynamic(place_of(state, colliders[b].body))};
+}
+
+// A key may come twice.
+static bool add_found_pairs(State *state, PairScratch *scratch, Memory *memory) {
+    WordArray *found = &scratch->found;
+    if (!array_reserve(memory, &scratch->spare, found->count) ||
+        !cn_reserve_pairs(memory, &state->awake, found->count))
         return false;
-    const uint32_t moving = place_of(state, b->body) & PLACE_STATIC ? a->body : b->body;
-    FOR_JOINTS(index, state, moving) {
-        const Joint *joint = &state->catalog.joints.items[index];
-        const bool joins = (joint->bodies[0] == a->body && joint->bodies[1] == b->body) ||
-                           (joint->bodies[0] == b->body && joint->bodies[1] == a->body);
-        if (joins && joint->enabled && !joint->collide) return false;
-    }
+    cn_sort_keys(found->items, scratch->spare.items, found->count);
+    for (uint32_t i = 0; i < found->count; i++)
+        if (i == 0 || found->items[i] != found->items[i - 1])
+            cn_add_pair(&state->awake, pair_of(state, found->items[i]), (CollisionCache){0});
     return true;
 }
 
 // ---- Changes that calls have made
 
-static bool is_disturbed(const State *state, const Pair *pair) {
-    return (place_of(state, pair->bodies[0]) | place_of(state, pair->bodies[1])) & PLACE_DISTURBED;
+static Place marks_of(const State *state, const Pair *pair) {
+    return place_of(state, pair->bodies[0]) | place_of(state, pair->bodies[1]);
 }
 
-static void review_pair(State *state, uint32_t index) {
+static void strip_manifolds(State *state, uint32_t index) {
+    const Pair *pair = &state->awake.pairs.items[index];
+    while (pair->manifold != NONE)
+        cn_return_colour(state, CONTACT_COLOURS, pair->bodies, cn_remove_manifold(&state->awake, index));
+}
+
+// A touch goes on only as what it began as: a contact, or a visit to the same sensor.
+static bool has_changed_role(const State *state, const Pair *pair, const Pair *now) {
+    return pair->flags & CAIRN_SENSOR
+               ? !is_sensor(&state->catalog.colliders.items[pair->colliders[pair->flipped]])
+               : now->flags & CAIRN_SENSOR;
+}
+
+static void renew_pair(State *state, uint32_t index) {
     Awake *awake = &state->awake;
     Pair *pair = &awake->pairs.items[index];
-    const Collider *a = &state->catalog.colliders.items[pair->colliders[0]],
-                   *b = &state->catalog.colliders.items[pair->colliders[1]];
-    if (in_use(a->slot) && in_use(b->slot) && cn_may_collide(state, pair->colliders[0], pair->colliders[1])) {
-        pair->slack = -1;
-        pair->step = (uint32_t)awake->steps;
-        pair->reports = a->reports || b->reports;
-        awake->caches.items[index].count = 0; // the shapes may have changed
+    const Pair now = pair_of(state, pair_key(pair->colliders[0], pair->colliders[1]));
+    if (pair->touching && has_changed_role(state, pair, &now)) cn_toggle_touch(state, pair);
+    if (marks_of(state, pair) & PLACE_REMADE || now.unsolved != pair->unsolved) {
+        strip_manifolds(state, index);
+        pair->flipped = pair->flipped != (now.colliders[0] != pair->colliders[0]);
+        memcpy(pair->colliders, now.colliders, sizeof now.colliders);
+        memcpy(pair->bodies, now.bodies, sizeof now.bodies);
+    }
+    pair->slack = -1;
+    pair->step = (uint32_t)awake->steps;
+    pair->flags = now.flags, pair->unsolved = now.unsolved, pair->waived = false;
+    awake->caches.items[index].count = 0; // the shapes may have changed
+    cn_watch_pair(awake, index);
+}
+
+static void review_pair(State *state, const Rules *rules, uint32_t index) {
+    Pair *pair = &state->awake.pairs.items[index];
+    if (has_both_colliders(state, pair) &&
+        cn_may_collide(state, rules, pair->colliders[0], pair->colliders[1])) {
+        renew_pair(state, index);
         return;
     }
-    if (pair->touching) cn_report_touch(state, pair, false);
-    while (pair->manifold != NONE)
-        cn_return_colour(state, CONTACT_COLOURS, pair->bodies, cn_remove_manifold(awake, index));
-    cn_remove_pair(awake, index);
+    if (pair->touching) cn_toggle_touch(state, pair);
+    strip_manifolds(state, index);
+    cn_remove_pair(&state->awake, index);
+}
+
+typedef struct {
+    const State *state;
+    Tools tools;
+    WordArray *found;
+    uint32_t collider;
+    bool has_room;
+} StaticSearch;
+
+static bool take_static(void *context, uint32_t other) {
+    StaticSearch *search = context;
+    const uint64_t key = pair_key(search->collider, other);
+    if (key_set_has(&search->state->awake.pair_keys, key) ||
+        !cn_may_collide(search->state, search->tools.rules, search->collider, other))
+        return true;
+    search->has_room = array_reserve_more(search->tools.memory, search->found, 1);
+    if (search->has_room) *array_push(search->found) = key;
+    return search->has_room;
+}
+
+// No search of awake boxes would find a static sensor's static visitors.
+static bool find_static_pairs(State *state, PairScratch *scratch, Tools tools) {
+    StaticSearch search = {state, tools, &scratch->found, .has_room = true};
+    scratch->found.count = 0;
+    for (uint32_t i = 0; i < state->awake.disturbed.count; i++) {
+        const uint32_t body = state->awake.disturbed.items[i];
+        if ((place_of(state, body) & (PLACE_STATIC | PLACE_DISABLED)) != PLACE_STATIC) continue;
+        FOR_COLLIDERS(collider, state, body) {
+            search.collider = collider;
+            cn_tree_query(&state->catalog.tree, cn_collider_box(state, collider), take_static, &search);
+            if (!search.has_room) return false;
+        }
+    }
+    return add_found_pairs(state, scratch, tools.memory);
 }
 
 static void bury_dying_colliders(Catalog *catalog) {
@@ -60,16 +131,17 @@ static void bury_dying_colliders(Catalog *catalog) {
     }
 }
 
-bool cn_review_disturbed(State *state, Memory *memory) {
+bool cn_review_disturbed(State *state, PairScratch *scratch, Tools tools) {
     Awake *awake = &state->awake;
     if (awake->disturbed.count == 0) return true;
-    if (!cn_reserve_events(state, memory) ||
-        !array_reserve(memory, &awake->joints, state->catalog.joints.count))
+    if ((state->catalog.flags_seen & CAIRN_SENSE_STATIC && !find_static_pairs(state, scratch, tools)) ||
+        !cn_reserve_pair_events(awake, tools.memory) ||
+        !array_reserve(tools.memory, &awake->joints, state->catalog.joints.count))
         return false;
     for (uint32_t i = awake->pairs.count; i--;)
-        if (is_disturbed(state, &awake->pairs.items[i])) review_pair(state, i);
+        if (marks_of(state, &awake->pairs.items[i]) & PLACE_DISTURBED) review_pair(state, tools.rules, i);
     for (uint32_t i = 0; i < awake->disturbed.count; i++) {
-        state->sleeping.places.items[awake->disturbed.items[i]] &= ~(Place)PLACE_DISTURBED;
+        state->sleeping.places.items[awake->disturbed.items[i]] &= ~(Place)(PLACE_DISTURBED | PLACE_REMADE);
         cn_activate_joints(state, awake->disturbed.items[i]);
     }
     awake->disturbed.count = 0;
@@ -82,6 +154,7 @@ bool cn_review_disturbed(State *state, Memory *memory) {
 
 typedef struct {
     const State *state;
+    const Rules *rules;
     WordArray *found;
     SharedCount count; // runs on past the capacity, to say how much is needed
     bool among_awake;  // the second of a candidate is a proxy, not a collider
@@ -102,7 +175,7 @@ static void take_candidates(void *context, const BoxPair *candidates, uint32_t c
             if (search->among_awake &&
                 !bounds_overlap(&awake->boxes.items[pair.a], &awake->boxes.items[pair.b]))
                 continue;
-            if (cn_may_collide(search->state, a, b)) keys[held++] = pair_key(a, b);
+            if (cn_may_collide(search->state, search->rules, a, b)) keys[held++] = pair_key(a, b);
         }
         if (held == 0) continue;
         const uint32_t first = shared_add(&search->count, held);
@@ -116,7 +189,7 @@ static bool search_for_pairs(State *state, WordArray *found, Tools tools) {
     const BroadPhase broad_phase = cn_tree_broad_phase(&state->awake.tree);
     found->count = 0;
     for (;;) {
-        Search search = {state, found, 0, true};
+        Search search = {state, tools.rules, found, 0, true};
         if (!broad_phase.find_pairs(broad_phase.self, &set, tools.tasks, take_candidates, &search))
             return false;
         search.among_awake = false;
@@ -131,24 +204,6 @@ static bool search_for_pairs(State *state, WordArray *found, Tools tools) {
     }
 }
 
-// What decides which collider of a pair comes first.
-static float seniority(const State *state, const Collider *collider) {
-    return is_dynamic(place_of(state, collider->body)) ? collider->shape->core_reach : INFINITY;
-}
-
-static void add_pair(State *state, uint64_t key) {
-    const Collider *colliders = state->catalog.colliders.items;
-    const uint32_t low = (uint32_t)(key >> 32), high = (uint32_t)key;
-    const bool swap = seniority(state, &colliders[high]) > seniority(state, &colliders[low]);
-    const uint32_t a = swap ? high : low, b = swap ? low : high;
-    const Pair pair = {{a, b},
-                       {colliders[a].body, colliders[b].body},
-                       .slack = -1,
-                       .reports = colliders[a].reports || colliders[b].reports,
-                       .unsolved = is_unsolved(state, &colliders[a], &colliders[b])};
-    cn_add_pair(&state->awake, pair, (CollisionCache){0});
-}
-
 static bool tidy_tree(Memory *memory, Tree *tree, uint64_t *stamp, ByteArray *scratch) {
     if (!cn_tree_is_worn(tree)) return true;
     ++*stamp;
@@ -157,16 +212,11 @@ static bool tidy_tree(Memory *memory, Tree *tree, uint64_t *stamp, ByteArray *sc
 
 bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools) {
     Awake *awake = &state->awake;
-    WordArray *found = &scratch->found;
     if (!tidy_tree(tools.memory, &state->catalog.tree, &state->catalog.stamp, &scratch->tree_items) ||
         !tidy_tree(tools.memory, &state->sleeping.tree, &state->sleeping.stamp, &scratch->tree_items) ||
         !tidy_tree(tools.memory, &awake->tree, &awake->stamp, &scratch->tree_items) ||
-        !search_for_pairs(state, found, tools) ||
-        !array_reserve(tools.memory, &scratch->spare, found->count) ||
-        !cn_reserve_pairs(tools.memory, awake, found->count))
+        !search_for_pairs(state, &scratch->found, tools) || !add_found_pairs(state, scratch, tools.memory))
         return false;
-    cn_sort_keys(found->items, scratch->spare.items, found->count);
-    for (uint32_t i = 0; i < found->count; i++) add_pair(state, found->items[i]);
     if (awake->moved.count) memset(awake->moved.items, 0, awake->moved.count);
     return true;
 }

@@ -10,11 +10,8 @@ typedef struct {
     ByteArray tree_items;
 } PairScratch;
 
-// By their bodies, filters and joints. A pair that nothing would solve counts only if it reports.
-bool cn_may_collide(const State *state, uint32_t collider_a, uint32_t collider_b);
-
 // Brings the pairs and joints of disturbed bodies up to date, once the islands around them are awake.
-bool cn_review_disturbed(State *state, Memory *memory);
+bool cn_review_disturbed(State *state, PairScratch *scratch, Tools tools);
 
 bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools);
 

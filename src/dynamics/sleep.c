@@ -1,5 +1,6 @@
 #include "dynamics/sleep.h"
 
+#include "dynamics/events.h"
 #include "dynamics/graph.h"
 #include "dynamics/tolerances.h"
 
@@ -24,6 +25,11 @@ static void rule_out_restless(const Awake *awake, const Islands *islands, SleepS
     }
 }
 
+bool cn_reserve_sleepers(Memory *memory, Sleeping *sleeping, uint32_t extra) {
+    return slots_reserve(memory, &sleeping->sleepers, &sleeping->free_sleepers, extra) &&
+           array_reserve(memory, &sleeping->island_of, sleeping->sleepers.capacity);
+}
+
 bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratch, Memory *memory) {
     const Awake *awake = &state->awake;
     Sleeping *sleeping = &state->sleeping;
@@ -43,18 +49,33 @@ bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratc
             movers += islands->list.items[i].movers, manifolds += islands->list.items[i].manifolds;
     for (uint32_t i = 0; i < awake->movers.count; i++) {
         if (scratch->beds.items[islands->island_of.items[i]] == NONE) continue;
-        FOR_COLLIDERS(collider, state, awake->movers.items[i].body) { colliders++; }
+        colliders += count_colliders(state, awake->movers.items[i].body);
     }
     return slots_reserve(memory, &sleeping->islands, &sleeping->free_islands, scratch->candidates) &&
-           slots_reserve(memory, &sleeping->sleepers, &sleeping->free_sleepers, movers) &&
-           array_reserve(memory, &sleeping->island_of, sleeping->sleepers.capacity) &&
+           cn_reserve_sleepers(memory, sleeping, movers) &&
            slots_reserve(memory, &sleeping->contacts, &sleeping->free_contacts, manifolds) &&
            cn_tree_reserve(memory, &sleeping->tree, state->catalog.colliders.count, colliders);
 }
 
-static void bed_mover(State *state, uint32_t index, uint32_t bed) {
+void cn_bed_mover(State *state, uint32_t index, uint32_t island) {
     Sleeping *sleeping = &state->sleeping;
-    const uint32_t body = state->awake.movers.items[index].body;
+    const uint32_t at = slot_take(&sleeping->sleepers, &sleeping->free_sleepers);
+    Mover *mover = &sleeping->sleepers.items[at].mover;
+    *mover = state->awake.movers.items[index];
+    mover->acceleration = mover->spin_acceleration = vec_zero();
+    mover->lasting_force = mover->lasting_torque = vec_zero();
+    mover->previous = mover->pose;
+    sleeping->island_of.count = sleeping->sleepers.count;
+    sleeping->island_of.items[at] = island;
+    cn_remove_mover(state, index);
+    Place *place = &sleeping->places.items[mover->body];
+    *place = (*place & (PLACE_KINEMATIC | PLACE_MARKS)) | PLACE_ASLEEP | at;
+}
+
+static void put_to_sleep(State *state, uint32_t index, uint32_t bed) {
+    Sleeping *sleeping = &state->sleeping;
+    Mover *mover = &state->awake.movers.items[index];
+    const uint32_t body = mover->body;
     if (is_dynamic(place_of(state, body))) {
         FOR_JOINTS(joint, state, body) { cn_deactivate_joint(state, joint); }
     }
@@ -62,17 +83,13 @@ static void bed_mover(State *state, uint32_t index, uint32_t bed) {
         cn_tree_insert(&sleeping->tree, collider, cn_collider_box(state, collider));
         cn_remove_proxy(state, collider);
     }
-    const uint32_t at = slot_take(&sleeping->sleepers, &sleeping->free_sleepers);
-    Sleeper *sleeper = &sleeping->sleepers.items[at];
-    sleeper->mover = state->awake.movers.items[index];
-    sleeper->mover.velocity = sleeper->mover.spin = vec_zero();
-    sleeper->mover.previous = sleeper->mover.pose;
-    sleeper->slot.next = sleeping->islands.items[bed].first_sleeper;
+    mover->velocity = mover->spin = vec_zero();
+    mover->strayed = false;
+    cn_bed_mover(state, index, bed);
+    const uint32_t at = place_of(state, body) & PLACE_INDEX;
+    sleeping->sleepers.items[at].slot.next = sleeping->islands.items[bed].first_sleeper;
     sleeping->islands.items[bed].first_sleeper = at;
-    sleeping->island_of.count = sleeping->sleepers.count;
-    sleeping->island_of.items[at] = bed;
-    cn_remove_mover(state, index);
-    sleeping->places.items[body] = (sleeping->places.items[body] & PLACE_KINEMATIC) | PLACE_ASLEEP | at;
+    if (state->awake.settings.reports.sleep) cn_report_body(state, body, CAIRN_BODY_SLEPT);
 }
 
 // A pair is kept only if its boxes overlap, because that is how a change to either collider finds the island.
@@ -115,7 +132,7 @@ void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch 
             *bed = slot_take(&sleeping->islands, &sleeping->free_islands);
             sleeping->islands.items[*bed] = (SleepingIsland){{1, NONE}, NONE, NONE, false};
         }
-        if (*bed != NONE) bed_mover(state, i, *bed);
+        if (*bed != NONE) put_to_sleep(state, i, *bed);
     }
     for (uint32_t i = awake->pairs.count; i--;) {
         const uint32_t *bodies = awake->pairs.items[i].bodies;

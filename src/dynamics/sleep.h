@@ -32,9 +32,27 @@ Mover *cn_edit_mover(State *state, uint32_t body);
 // The same for any body, or NONE, and its pairs and joints get another look too.
 void cn_disturb_body(State *state, uint32_t body);
 
+// The same again, and it also looks for the pairs that it may have now but did not.
+void cn_review_pairs_of(State *state, uint32_t body);
+
+// Wakes a collider's body and all around it, before or after a change to its place or its shape.
+void cn_disturb_collider(State *state, uint32_t collider);
+
+// Wakes what is in a box. If that is `watchful`, kinematic bodies too, since they may have an overlap to
+// report.
+void cn_disturb_bounds(State *state, Bounds bounds, bool watchful);
+
+// The same for each static collider under the node `top` of their tree, or each marked one if that is NONE.
+void cn_disturb_around_static(State *state, uint32_t top);
+
+// A disabled body that has been put away.
+static inline bool is_parked(const State *state, Place place) {
+    return place & PLACE_ASLEEP && state->sleeping.island_of.items[place & PLACE_INDEX] == NONE;
+}
+
 static inline bool is_waking(const State *state, Place place) {
     const Sleeping *sleeping = &state->sleeping;
-    return place & PLACE_ASLEEP &&
+    return place & PLACE_ASLEEP && !is_parked(state, place) &&
            sleeping->islands.items[sleeping->island_of.items[place & PLACE_INDEX]].waking;
 }
 
@@ -53,6 +71,11 @@ bool cn_wake_islands(State *state, SleepScratch *scratch, Memory *memory);
 // Before the solver: picks the islands that will sleep if they rest through this step too, and makes room for
 // them.
 bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratch, Memory *memory);
+
+// Moves a mover that has no proxies among the sleepers, for which there is room. `island` may be NONE.
+void cn_bed_mover(State *state, uint32_t index, uint32_t island);
+
+bool cn_reserve_sleepers(Memory *memory, Sleeping *sleeping, uint32_t extra);
 
 void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch *scratch);
 

@@ -8,7 +8,7 @@
 static const StateArray arrays[] = {
     // clang-format off
     ENTRY(catalog.bodies), ENTRY(catalog.colliders), ENTRY(catalog.joints), ENTRY(catalog.joint_details),
-    ENTRY(catalog.tree.nodes), ENTRY(catalog.tree.places),
+    ENTRY(catalog.latents), ENTRY(catalog.exemptions), ENTRY(catalog.tree.nodes), ENTRY(catalog.tree.places),
 
     ENTRY(sleeping.places), ENTRY(sleeping.proxies), ENTRY(sleeping.joint_places),
     ENTRY(sleeping.sleepers), ENTRY(sleeping.island_of), ENTRY(sleeping.contacts), ENTRY(sleeping.islands),
@@ -18,8 +18,11 @@ static const StateArray arrays[] = {
     ENTRY(awake.proxy_colliders), ENTRY(awake.boxes), ENTRY(awake.moved),
     ENTRY(awake.tree.nodes), ENTRY(awake.tree.places),
     ENTRY(awake.pairs), ENTRY(awake.caches), ENTRY(awake.pair_keys.cells),
+    ENTRY(awake.watched), ENTRY(awake.watch_places),
     ENTRY(awake.manifolds), ENTRY(awake.links), ENTRY(awake.joints),
-    ENTRY(awake.disturbed), ENTRY(awake.events), ENTRY(awake.breaks),
+    ENTRY(awake.disturbed), ENTRY(awake.targets), ENTRY(awake.supplied),
+    ENTRY(awake.events.contacts), ENTRY(awake.events.sensors), ENTRY(awake.events.impacts),
+    ENTRY(awake.events.moves), ENTRY(awake.events.bodies), ENTRY(awake.events.breaks),
     // clang-format on
 };
 enum { ARRAY_COUNT = sizeof arrays / sizeof *arrays };
@@ -37,7 +40,8 @@ bool cn_state_reserve_like(Memory *memory, State *to, const State *from) {
     for (int i = 0; i < ARRAY_COUNT; i++)
         if (!raw_array_reserve(memory, array_in(to, i), arrays[i].item_size, array_in(from, i)->count))
             return false;
-    return array_reserve(memory, &to->awake.disturbed, from->catalog.bodies.count);
+    return array_reserve(memory, &to->awake.disturbed, from->catalog.bodies.count) &&
+           array_reserve(memory, &to->awake.watched, from->awake.pairs.count);
 }
 
 static void release_geometry(const Catalog *catalog) {

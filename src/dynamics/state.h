@@ -6,6 +6,7 @@
 
 #include "broadphase/tree.h"
 #include "cairn/events.h"
+#include "cairn/world.h"
 #include "core/key_set.h"
 #include "core/precise.h"
 #include "dynamics/joints/records.h"
@@ -22,10 +23,12 @@ typedef struct {
     ARRAY(Collider) colliders;
     ARRAY(Joint) joints;
     ARRAY(JointDetail) joint_details; // by joint
-    FreeList free_bodies, free_colliders, free_joints;
+    ARRAY(Latent) latents;
+    ARRAY(Exemption) exemptions;
+    FreeList free_bodies, free_colliders, free_joints, free_latents, free_exemptions;
     FreeList dying_colliders; // destroyed, but perhaps still named by a pair
     uint32_t body_count, collider_count, joint_count;
-    bool has_reported;       // some collider has asked for events
+    uint8_t flags_seen;      // on any collider, ever
     bool has_fast;           // some body has been marked fast
     bool has_watched_joints; // some joint has had a motor or a strength
     Tree tree;               // of static colliders
@@ -63,7 +66,7 @@ typedef struct {
     IndexArray proxies;             // by collider, while it is awake
     ARRAY(JointPlace) joint_places; // by joint
     ARRAY(Sleeper) sleepers;
-    IndexArray island_of; // by sleeper
+    IndexArray island_of; // by sleeper; NONE for a disabled one
     ARRAY(SleepingContact) contacts;
     ARRAY(SleepingIsland) islands;
     FreeList free_sleepers, free_contacts, free_islands;
@@ -77,7 +80,35 @@ typedef struct {
     uint32_t substeps, max_steps;
     bool sleep;
     uint16_t id;
+    cairn_reports reports;
 } Settings;
+
+typedef enum {
+    CONTACT_EVENTS,
+    SENSOR_EVENTS,
+    IMPACTS,
+    MOVES,
+    BODY_EVENTS,
+    JOINT_BREAKS,
+    EVENT_KINDS
+} EventKind;
+
+// Those of the latest call.
+typedef struct {
+    union {
+        struct {
+            ARRAY(cairn_contact_event) contacts;
+            ARRAY(cairn_sensor_event) sensors;
+            ARRAY(cairn_impact) impacts;
+            ARRAY(cairn_move) moves;
+            ARRAY(cairn_body_event) bodies;
+            ARRAY(cairn_joint_break) breaks;
+        };
+        RawArray kinds[EVENT_KINDS];
+    };
+    uint32_t shown_from[EVENT_KINDS], shown_to[EVENT_KINDS];
+    bool unfinished; // the call is still running, or ran out of memory
+} Events;
 
 // What a step works on. Every array is dense.
 typedef struct {
@@ -89,7 +120,7 @@ typedef struct {
     uint64_t joint_topology; // and this when the movers or their joints do
     double time_owed;        // s that cairn_world_advance has yet to step
     float interpolation;
-    bool has_forces, has_stale_bounds;
+    bool has_lasting_forces, has_passing_forces, has_stale_bounds;
     ARRAY(Mover) movers;
     ARRAY(Motion) motions; // by mover
     // A proxy is an awake collider in the broad phase.
@@ -100,13 +131,17 @@ typedef struct {
     ARRAY(Pair) pairs;
     ARRAY(CollisionCache) caches; // by pair
     KeySet pair_keys;
+    IndexArray watched;      // the pairs that have asked for events or edits, so that the rest pay nothing
+    IndexArray watch_places; // by pair, if it is watched
     ARRAY(Manifold) manifolds;
     ARRAY(Link) links; // by manifold
     ARRAY(ActiveJoint) joints;
     IndexArray disturbed; // bodies; it has room for them all
-    ARRAY(cairn_contact_event) events;
-    ARRAY(cairn_joint_break) breaks;
-    uint32_t events_published, breaks_published; // the rest belong to a step that has not finished
+    ARRAY(Target) targets;
+    ARRAY(Supplied) supplied;
+    uint32_t supplied_before;      // of those, for the latest step; the rest are for the next
+    SharedCount strays, overflows; // not zero if a mover has that mark
+    Events events;
 } Awake;
 
 typedef struct {
@@ -116,9 +151,11 @@ typedef struct {
 } State;
 
 // What the stages work with.
+typedef struct Rules Rules;
 typedef struct {
     Memory *memory;
     Tasks *tasks;
+    const Rules *rules;
 } Tools;
 
 // Makes room in `to` for all that `from` holds, so that cn_state_copy cannot fail.
@@ -180,6 +217,14 @@ static inline const Pose *pose_of(const State *state, uint32_t body) {
 // The tree that holds the colliders of a body that is not awake.
 static inline Tree *resting_tree(State *state, Place place) {
     return place & PLACE_STATIC ? &state->catalog.tree : &state->sleeping.tree;
+}
+
+static inline uint32_t count_colliders(const State *state, uint32_t body) {
+    uint32_t count = 0;
+    for (uint32_t index = state->catalog.bodies.items[body].first_collider; index != NONE;
+         index = state->catalog.colliders.items[index].next)
+        count++;
+    return count;
 }
 
 static inline Point centre_of(const Mover *mover) {

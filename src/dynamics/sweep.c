@@ -2,8 +2,12 @@
 
 #include "collision/query/impact.h"
 #include "collision/query/search.h"
-#include "dynamics/pairs.h"
+#include "dynamics/course.h"
+#include "dynamics/filter.h"
+#include "dynamics/graph.h"
 #include "dynamics/tolerances.h"
+
+#include <string.h>
 
 // A centre is stopped this share of its shape's inner radius short of the surface.
 #define STANDOFF_SHARE 0.25f
@@ -11,8 +15,17 @@
 // Each hit turns the rest of the step into a slide. Three planes make a corner.
 enum { MOVERS_A_CHUNK = 128, MAX_HITS = 3 };
 
-static bool is_obstacle(const State *state, uint32_t index, uint32_t collider) {
-    return !state->catalog.colliders.items[index].sensor && cn_may_collide(state, index, collider);
+// What every sweep reads.
+typedef struct {
+    State *state;
+    const Rules *rules;
+    const KeySet *waived;
+} Scene;
+
+static bool is_obstacle(const Scene *scene, uint32_t index, uint32_t collider) {
+    return !is_sensor(&scene->state->catalog.colliders.items[index]) &&
+           !key_set_has(scene->waived, pair_key(index, collider)) &&
+           cn_may_collide(scene->state, scene->rules, index, collider);
 }
 
 // Between two dynamic bodies, it is the lighter that is put back.
@@ -23,45 +36,30 @@ static bool gives_way(const Mover *mover, const Mover *other) {
 // ---- Shapes
 
 typedef struct {
-    const State *state;
+    const Scene *scene;
     const Mover *mover;
     bool meets_dynamic;
     bool sliding; // obstacles then stand where they ended
     Path path;    // of the body
     uint32_t collider;
-    bool leaves_are_proxies;
     Impact impact;
     uint32_t obstacle;
 } Sweep;
 
-// What the body did in this step, if it went straight.
-static Path actual_path(const State *state, uint32_t body) {
-    const Place place = place_of(state, body);
-    if (!is_awake(place)) return straight_path(*pose_of(state, body), vec_zero());
-    const Mover *mover = mover_at(state, place);
-    const Point from = pose_apply(&mover->previous, mover->centre);
-    const Vec3 turn =
-        is_dynamic(place)
-            ? quat_turn(quat_mul(mover->pose.rotation, quat_conjugate(mover->previous.rotation)))
-            : vec_scale(mover->spin, (float)state->awake.settings.step_length);
-    return (Path){mover->previous, from, vec_between(from, centre_of(mover)), turn, vec_zero()};
-}
-
 static Path obstacle_path(const Sweep *sweep, uint32_t body) {
-    return sweep->sliding ? straight_path(*pose_of(sweep->state, body), vec_zero())
-                          : actual_path(sweep->state, body);
+    return sweep->sliding ? straight_path(*pose_of(sweep->scene->state, body), vec_zero())
+                          : actual_path(sweep->scene->state, body);
 }
 
-static bool meet_shape(void *context, uint32_t leaf) {
+static bool meet_shape(void *context, uint32_t index) {
     Sweep *sweep = context;
-    const State *state = sweep->state;
-    const uint32_t index = sweep->leaves_are_proxies ? state->awake.proxy_colliders.items[leaf] : leaf;
+    const State *state = sweep->scene->state;
     const Collider *obstacle = &state->catalog.colliders.items[index],
                    *own = &state->catalog.colliders.items[sweep->collider];
     const Place place = place_of(state, obstacle->body);
     if (is_dynamic(place) && !(sweep->meets_dynamic && gives_way(sweep->mover, mover_at(state, place))))
         return true;
-    if (!is_obstacle(state, index, sweep->collider)) return true;
+    if (!is_obstacle(sweep->scene, index, sweep->collider)) return true;
     Flight flight = {obstacle->shape,
                      own->shape,
                      obstacle_path(sweep, obstacle->body),
@@ -77,22 +75,14 @@ static bool meet_shape(void *context, uint32_t leaf) {
     return true;
 }
 
-static Bounds path_bounds(const Mover *mover, const Path *path) {
-    return bounds_at(path->pivot,
-                     bounds_swept(bounds_around(vec_zero(), vec_splat(mover->reach)), path->shift));
-}
-
 static bool find_impact(Sweep *sweep) {
-    const State *state = sweep->state;
+    const State *state = sweep->scene->state;
     const Bounds bounds = path_bounds(sweep->mover, &sweep->path);
-    const Tree *trees[] = {&state->catalog.tree, &state->sleeping.tree, &state->awake.tree};
     sweep->impact = (Impact){.time = 1}, sweep->obstacle = NONE;
     FOR_COLLIDERS(collider, state, sweep->mover->body) {
         sweep->collider = collider;
-        for (int i = 0; i < 3 && !state->catalog.colliders.items[collider].sensor; i++) {
-            sweep->leaves_are_proxies = trees[i] == &state->awake.tree;
-            cn_tree_query(trees[i], bounds, meet_shape, sweep);
-        }
+        if (!is_sensor(&state->catalog.colliders.items[collider]))
+            cn_visit_colliders(state, bounds, meet_shape, sweep);
     }
     return sweep->impact.found;
 }
@@ -100,7 +90,8 @@ static bool find_impact(Sweep *sweep) {
 // The body stays on the obstacle as that finishes its step, and what is left of its path runs along the
 // surface.
 static void slide_from_impact(Sweep *sweep) {
-    const Path obstacle = obstacle_path(sweep, sweep->state->catalog.colliders.items[sweep->obstacle].body);
+    const Path obstacle =
+        obstacle_path(sweep, sweep->scene->state->catalog.colliders.items[sweep->obstacle].body);
     const Pose then = cn_path_pose(&obstacle, (double)sweep->impact.time), now = cn_path_pose(&obstacle, 1);
     const Pose hit = cn_path_pose(&sweep->path, (double)sweep->impact.time);
     const Quat carried = quat_mul(now.rotation, quat_conjugate(then.rotation));
@@ -115,6 +106,12 @@ static void slide_from_impact(Sweep *sweep) {
     sweep->sliding = true;
 }
 
+static void change_velocity(const State *state, Mover *mover, Vec3 velocity) {
+    mover->acceleration = vec_madd(mover->acceleration, vec_sub(velocity, mover->velocity),
+                                   (float)(1 / state->awake.settings.step_length));
+    mover->velocity = velocity;
+}
+
 // Holding a body back must not give it energy: not that of the fall that it did not make, nor of a spin about
 // another of its axes.
 static void put_back(const State *state, Mover *mover, Motion *motion, Pose pose) {
@@ -124,20 +121,23 @@ static void put_back(const State *state, Mover *mover, Motion *motion, Pose pose
     const float gained = -2 * mover->gravity_scale * vec_dot(state->awake.settings.gravity, moved);
     const float square = vec_length_squared(mover->velocity);
     if (gained > 0)
-        mover->velocity = vec_scale(mover->velocity, square > gained ? sqrtf(1 - gained / square) : 0);
+        change_velocity(state, mover,
+                        vec_scale(mover->velocity, square > gained ? sqrtf(1 - gained / square) : 0));
     const Point centre = point_add(centre_of(mover), moved);
     if (!(mover->locks & CAIRN_LOCK_ROTATION))
         mover->spin = quat_rotate(pose.rotation, quat_unrotate(mover->pose.rotation, mover->spin));
     mover->pose =
         (Pose){point_add(centre, vec_negate(quat_rotate(pose.rotation, mover->centre))), pose.rotation};
     mover->orientation = quat_mul(pose.rotation, mover->principal);
+    mover->bend = vec_zero();
     // Its pairs, whose gaps the solver has advanced, are then collided afresh.
     motion->swung += mover->reach + vec_length(moved);
 }
 
 // Returns whether it was put back.
-static bool sweep_shapes(const State *state, Mover *mover, Motion *motion, bool meets_dynamic) {
-    Sweep sweep = {state, mover, meets_dynamic, .path = actual_path(state, mover->body)};
+static bool sweep_shapes(const Scene *scene, Mover *mover, Motion *motion, bool meets_dynamic) {
+    const State *state = scene->state;
+    Sweep sweep = {scene, mover, meets_dynamic, .path = actual_path(state, mover->body)};
     int hits = 0;
     for (; hits < MAX_HITS && find_impact(&sweep); hits++) slide_from_impact(&sweep);
     if (hits) put_back(state, mover, motion, cn_path_pose(&sweep.path, hits < MAX_HITS));
@@ -147,7 +147,7 @@ static bool sweep_shapes(const State *state, Mover *mover, Motion *motion, bool 
 // ---- Centres
 
 typedef struct {
-    const State *state;
+    const Scene *scene;
     uint32_t collider;
     Point from;
     Vec3 reach;
@@ -158,12 +158,12 @@ typedef struct {
 
 static bool meet_centre(void *context, uint32_t index) {
     Track *track = context;
-    const State *state = track->state;
+    const State *state = track->scene->state;
     const Collider *obstacle = &state->catalog.colliders.items[index];
     const Pose pose = collider_pose(obstacle, pose_of(state, obstacle->body));
     const cairn_hit hit = cn_cast_ray(obstacle->shape, &pose, track->from, track->reach, track->fraction);
     if (hit.found && (hit.fraction < track->fraction || index < track->obstacle) &&
-        is_obstacle(state, index, track->collider))
+        is_obstacle(track->scene, index, track->collider))
         track->obstacle = index, track->fraction = hit.fraction, track->normal = vec_import(hit.normal);
     return true;
 }
@@ -177,13 +177,14 @@ typedef struct {
 } Stop;
 
 // `within` is the centre's place in the collider.
-static void follow_centre(const State *state, const Mover *mover, uint32_t index, const cairn_shape *shape,
+static void follow_centre(const Scene *scene, const Mover *mover, uint32_t index, const cairn_shape *shape,
                           Vec3 within, Stop *stop) {
     if (!is_convex(shape)) return; // a mesh's centre may be in the air
+    const State *state = scene->state;
     const Collider *collider = &state->catalog.colliders.items[index];
     const Vec3 centre = collider->at_origin ? within : transform_apply(collider->transform, within);
     const bool centred = vec_is_zero(centre);
-    Track track = {state, index, centred ? mover->previous.position : pose_apply(&mover->previous, centre),
+    Track track = {scene, index, centred ? mover->previous.position : pose_apply(&mover->previous, centre),
                    .obstacle = NONE, .fraction = 1};
     track.reach = vec_between(track.from, centred ? mover->pose.position : pose_apply(&mover->pose, centre));
     const float length = vec_length(track.reach), standoff = STANDOFF_SHARE * shape->inner_radius;
@@ -200,16 +201,17 @@ static void follow_centre(const State *state, const Mover *mover, uint32_t index
                        point_add(track.from, vec_scale(track.reach, share / extension))};
 }
 
-static void sweep_centres(const State *state, Mover *mover, Motion *motion) {
+static void sweep_centres(const Scene *scene, Mover *mover, Motion *motion) {
+    const State *state = scene->state;
     Stop stop = {.share = 1};
     FOR_COLLIDERS(index, state, mover->body) {
         const Collider *collider = &state->catalog.colliders.items[index];
         const cairn_shape *shape = collider->shape;
-        if (collider->sensor) continue;
-        follow_centre(state, mover, index, shape, shape->centre, &stop);
+        if (is_sensor(collider)) continue;
+        follow_centre(scene, mover, index, shape, shape->centre, &stop);
         for (uint32_t i = 0; shape->kind == CAIRN_SHAPE_COMPOUND && i < shape->compound.part_count; i++) {
             const Part *part = &shape->compound.parts[i];
-            follow_centre(state, mover, index, part->shape,
+            follow_centre(scene, mover, index, part->shape,
                           transform_apply(part->transform, part->shape->centre), &stop);
         }
     }
@@ -217,16 +219,16 @@ static void sweep_centres(const State *state, Mover *mover, Motion *motion) {
     const Quat rotation = pose_between(&mover->previous, &mover->pose, stop.share).rotation;
     put_back(state, mover, motion,
              (Pose){point_add(stop.at, vec_negate(quat_rotate(rotation, stop.centre))), rotation});
-    mover->velocity =
+    const Vec3 along =
         vec_madd(mover->velocity, stop.normal, max_f(-vec_dot(mover->velocity, stop.normal), 0));
-    mover->velocity = vec_mul(mover->velocity, free_axes(mover->locks));
+    change_velocity(state, mover, vec_mul(along, free_axes(mover->locks)));
 }
 
 // ---- Bodies
 
 // Its shapes need sweeping only if it has gone where its contacts were not made for. It then stays watched if
 // there may be dynamic bodies to sweep it against.
-static inline void sweep_body(const State *state, Mover *mover, Motion *motion) {
+static inline void sweep_body(const Scene *scene, Mover *mover, Motion *motion) {
     const float crossing = CROSSING_SHARE * mover->inner_radius,
                 spare = crossing - motion->swung - motion->turn * mover->core_reach;
     // Most bodies are too slow to need the square roots: (|a| + |b|)^2 is at most 2 (a^2 + b^2).
@@ -237,16 +239,22 @@ static inline void sweep_body(const State *state, Mover *mover, Motion *motion) 
     const bool strayed = off_course > crossing || shared_get(&mover->watched);
     if (mover->inverse_mass == 0 || (!strayed && vec_length(motion->shift) + motion->swung <= crossing))
         return;
+    State *state = scene->state;
     shared_set(&mover->watched, strayed && state->catalog.has_fast);
-    if (strayed) sweep_shapes(state, mover, motion, false);
-    sweep_centres(state, mover, motion);
+    if (strayed && state->catalog.flags_seen & CAIRN_SENSOR) {
+        shared_set(&state->awake.strays, mover->strayed = true);
+        find_bend(mover, motion, (float)state->awake.settings.step_length, crossing);
+    }
+    if (strayed) sweep_shapes(scene, mover, motion, false);
+    sweep_centres(scene, mover, motion);
 }
 
 static void sweep_chunk(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    const State *state = context;
+    const Scene *scene = context;
+    const State *state = scene->state;
     for (uint32_t i = begin; i < end; i++)
-        sweep_body(state, &state->awake.movers.items[i], &state->awake.motions.items[i]);
+        sweep_body(scene, &state->awake.movers.items[i], &state->awake.motions.items[i]);
 }
 
 // ---- Dynamic bodies against each other. One sweep moves what another reads, so these go one by one.
@@ -283,7 +291,8 @@ static void announce_path(State *state, Mover *mover) {
     }
 }
 
-static void sweep_among_dynamic(State *state) {
+static void sweep_among_dynamic(const Scene *scene) {
+    State *state = scene->state;
     Awake *awake = &state->awake;
     for (uint32_t i = 0; i < awake->movers.count; i++)
         if (shared_get(&awake->movers.items[i].watched) == true)
@@ -293,12 +302,26 @@ static void sweep_among_dynamic(State *state) {
         Mover *mover = &awake->movers.items[i];
         if (!shared_get(&mover->watched)) continue;
         shared_set(&mover->watched, false);
-        if (sweep_shapes(state, mover, &awake->motions.items[i], true))
-            sweep_centres(state, mover, &awake->motions.items[i]);
+        if (sweep_shapes(scene, mover, &awake->motions.items[i], true))
+            sweep_centres(scene, mover, &awake->motions.items[i]);
     }
 }
 
-void cn_sweep_bodies(State *state, Tasks *tasks) {
-    cn_parallel_for(tasks, state->awake.movers.count, MOVERS_A_CHUNK, sweep_chunk, state);
-    if (state->catalog.has_fast) sweep_among_dynamic(state);
+bool cn_list_waived_pairs(const Awake *awake, KeySet *waived, Memory *memory) {
+    if (waived->count) memset(waived->cells.items, 0, waived->cells.count * sizeof *waived->cells.items);
+    waived->count = 0;
+    FOR_WATCHED_PAIRS(pair, awake) {
+        if (!pair->waived) continue;
+        if (!cn_key_set_reserve(memory, waived, 1)) return false;
+        key_set_add(waived, pair_key(pair->colliders[0], pair->colliders[1]));
+    }
+    return true;
+}
+
+// A filter callback may read any body, so then only one is moved at a time.
+void cn_sweep_bodies(State *state, const KeySet *waived, Tools tools) {
+    Scene scene = {state, tools.rules, waived};
+    cn_parallel_for(tools.rules->callbacks.filter ? NULL : tools.tasks, state->awake.movers.count,
+                    MOVERS_A_CHUNK, sweep_chunk, &scene);
+    if (state->catalog.has_fast) sweep_among_dynamic(&scene);
 }

@@ -10,6 +10,9 @@
 
 #include "dynamics/state.h"
 
-void cn_sweep_bodies(State *state, Tasks *tasks);
+// Before the solver: the keys of the pairs that the contact callback has let through.
+bool cn_list_waived_pairs(const Awake *awake, KeySet *waived, Memory *memory);
+
+void cn_sweep_bodies(State *state, const KeySet *waived, Tools tools);
 
 #endif

@@ -1,4 +1,6 @@
+#include "broadphase/tree_bulk.h"
 #include "core/sort.h"
+#include "dynamics/events.h"
 #include "dynamics/graph.h"
 #include "dynamics/sleep.h"
 
@@ -7,8 +9,9 @@ void cn_flag_island(State *state, uint32_t body) {
     if (!(place & PLACE_ASLEEP)) return;
     Sleeping *sleeping = &state->sleeping;
     const uint32_t index = sleeping->island_of.items[place & PLACE_INDEX];
-    SleepingIsland *island = &sleeping->islands.items[index];
     sleeping->stamp++;
+    if (index == NONE) return;
+    SleepingIsland *island = &sleeping->islands.items[index];
     if (!island->waking) list_push(&sleeping->waking, &island->slot, index);
     island->waking = true;
 }
@@ -50,12 +53,70 @@ void cn_disturb_body(State *state, uint32_t body) {
     if (!(*place & PLACE_STATIC)) cn_edit_mover(state, body);
 }
 
+void cn_review_pairs_of(State *state, uint32_t body) {
+    cn_disturb_body(state, body);
+    if (!is_awake(place_of(state, body)) || place_of(state, body) & PLACE_DISABLED) return;
+    FOR_COLLIDERS(collider, state, body) {
+        state->awake.moved.items[state->sleeping.proxies.items[collider]] = true;
+    }
+}
+
+// An awake neighbour looks for its pairs again, and must rest anew before it sleeps.
+static bool disturb_proxy(void *context, uint32_t proxy) {
+    State *state = context;
+    state->awake.moved.items[proxy] = true;
+    mover_of(state, state->catalog.colliders.items[state->awake.proxy_colliders.items[proxy]].body)
+        ->rest_time = 0;
+    return true;
+}
+
+typedef struct {
+    State *state;
+    bool watchful;
+} Disturbance;
+
+static bool disturb_sleeper(void *context, uint32_t index) {
+    const Disturbance *disturbance = context;
+    const Collider *collider = &disturbance->state->catalog.colliders.items[index];
+    if (disturbance->watchful || is_watchful(collider) ||
+        is_dynamic(place_of(disturbance->state, collider->body)))
+        cn_flag_island(disturbance->state, collider->body);
+    return true;
+}
+
+void cn_disturb_bounds(State *state, Bounds bounds, bool watchful) {
+    cn_tree_query(&state->sleeping.tree, bounds, disturb_sleeper, &(Disturbance){state, watchful});
+    cn_tree_query(&state->awake.tree, bounds, disturb_proxy, state);
+}
+
+static void disturb_near_sleeper(void *context, uint32_t collider, uint32_t sleeper) {
+    State *state = context;
+    disturb_sleeper(&(Disturbance){state, is_watchful(&state->catalog.colliders.items[collider])}, sleeper);
+}
+
+static void disturb_near_proxy(void *context, uint32_t collider, uint32_t proxy) {
+    (void)collider;
+    disturb_proxy(context, proxy);
+}
+
+void cn_disturb_around_static(State *state, uint32_t top) {
+    cn_tree_visit_overlaps(&state->catalog.tree, top, &state->sleeping.tree, disturb_near_sleeper, state);
+    cn_tree_visit_overlaps(&state->catalog.tree, top, &state->awake.tree, disturb_near_proxy, state);
+}
+
+void cn_disturb_collider(State *state, uint32_t collider) {
+    const Collider *record = &state->catalog.colliders.items[collider];
+    cn_disturb_body(state, record->body);
+    if (!(place_of(state, record->body) & PLACE_DISABLED))
+        cn_disturb_bounds(state, cn_collider_box(state, collider), is_watchful(record));
+}
+
 // ---- Waking
 
 // A kinematic body is about to move whatever lies on it or hangs from it.
 static void flag_riders(State *state, const SleepingIsland *island) {
     const uint32_t body = state->sleeping.sleepers.items[island->first_sleeper].mover.body;
-    if (!(place_of(state, body) & PLACE_KINEMATIC)) return;
+    if ((place_of(state, body) & (PLACE_KINEMATIC | PLACE_DISABLED)) != PLACE_KINEMATIC) return;
     FOR_COLLIDERS(collider, state, body) {
         cn_flag_islands_in(state, tree_bounds(&state->sleeping.tree, collider));
     }
@@ -68,8 +129,7 @@ static bool reserve_room(State *state, Memory *memory) {
     FOR_WAKING_SLEEPERS(sleeper, sleeping) {
         const uint32_t body = sleeping->sleepers.items[sleeper].mover.body;
         if (body == NONE) continue;
-        movers++;
-        FOR_COLLIDERS(collider, state, body) { colliders++; }
+        movers++, colliders += count_colliders(state, body);
     }
     FOR_LIST(island, sleeping->islands, sleeping->waking.first) {
         FOR_LIST(contact, sleeping->contacts, sleeping->islands.items[island].first_contact) { contacts++; }
@@ -77,11 +137,14 @@ static bool reserve_room(State *state, Memory *memory) {
     Awake *awake = &state->awake;
     return cn_reserve_movers(memory, awake, movers) && cn_reserve_proxies(memory, awake, colliders) &&
            cn_reserve_pairs(memory, awake, contacts) && cn_reserve_manifolds(memory, awake, contacts) &&
-           array_reserve(memory, &awake->joints, state->catalog.joints.count);
+           array_reserve(memory, &awake->joints, state->catalog.joints.count) &&
+           array_reserve_more(memory, &awake->events.bodies, movers);
 }
 
 static void wake_mover(State *state, const Mover *mover) {
     cn_add_mover(state, mover);
+    if (state->awake.settings.reports.sleep) cn_report_body(state, mover->body, CAIRN_BODY_WOKE);
+    if (place_of(state, mover->body) & PLACE_DISABLED) return;
     FOR_COLLIDERS(collider, state, mover->body) {
         cn_add_proxy(state, collider, tree_bounds(&state->sleeping.tree, collider));
         cn_tree_remove(&state->sleeping.tree, collider);
@@ -110,7 +173,7 @@ static void wake_island(State *state, uint32_t index) {
         next = contact->slot.next;
         list_push(&sleeping->free_contacts, &contact->slot, at);
     }
-    island->waking = false, island->first_contact = NONE;
+    island->waking = false, island->first_sleeper = island->first_contact = NONE;
     list_push(&sleeping->free_islands, &island->slot, index);
 }
 

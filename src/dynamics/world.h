@@ -5,30 +5,54 @@
 
 #include "cairn/world.h"
 #include "dynamics/contacts.h"
+#include "dynamics/overlaps.h"
 #include "dynamics/pairs.h"
+#include "dynamics/rules.h"
 #include "dynamics/sleep.h"
 #include "dynamics/solver/solve.h"
+
+typedef struct {
+    cairn_hook *function; // null once it is removed
+    void *context;
+    cairn_moment moment;
+} Hook;
+
+// The boxes of static bodies that one call is creating.
+typedef struct {
+    ARRAY(Bounds) boxes;
+    IndexArray ids;
+    WordArray keys;
+} Arrivals;
+
+// What the call that is under way is doing, and so what a call from within it may do.
+typedef enum { IDLE, IN_HOOK, IN_STEP } Activity;
 
 struct cairn_world {
     State state;
     Modules modules;
+    Rules rules;
+    ARRAY(Hook) hooks;
+    Activity activity;
+    bool hooks_ran; // before a step that has not been taken yet, for lack of memory
+    bool doomed;    // a hook has destroyed it
     Memory memory;
     Tasks *tasks;
+    Arrivals arrivals;
     PairScratch pairs;
     ContactScratch contacts;
+    OverlapScratch overlaps;
     Groups groups;
     Islands islands;
     Solver solver;
+    KeySet waived;
     SleepScratch sleep;
     cairn_profile profile;
     SharedCount error_lock; // getters may fail on several threads at once
     cairn_error last_error;
-    bool has_dispatch; // else the defaults
-    cairn_dispatch dispatch;
 };
 
-// One fixed step. False, with no body moved, if memory ran out.
-bool cn_step(cairn_world *world);
+// One fixed step, of `steps_left` in its call. False, with no body moved, if memory ran out.
+bool cn_step(cairn_world *world, uint32_t steps_left);
 
 // The stages of a step that find contacts and report them. False if memory ran out.
 bool cn_update_contacts(cairn_world *world);

@@ -104,7 +104,7 @@ static void check_queries(Trial *trial) {
 TEST(the_tree_agrees_with_brute_force) {
     static Trial trial;
     trial.memory = cn_memory_from(NULL);
-    Tasks *tasks = cn_tasks_create(&trial.memory, 3, NULL);
+    Tasks *tasks = cn_tasks_create(&trial.memory, 3, NULL, NULL);
     for (int seed = 0; seed < by_effort(6, 12, 120); seed++) {
         trial.random = (Random){(uint64_t)seed}, trial.style = seed % 6, trial.count = 0;
         for (int round = 0; round < 60; round++) {

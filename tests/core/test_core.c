@@ -85,7 +85,7 @@ TEST(a_parallel_loop_visits_each_item_once) {
     enum { ITEMS = 1000, LOOPS = 300 };
     static uint32_t visits[ITEMS];
     Memory memory = cn_memory_from(NULL);
-    Tasks *tasks = cn_tasks_create(&memory, 5, NULL);
+    Tasks *tasks = cn_tasks_create(&memory, 5, NULL, NULL);
     for (uint32_t loop = 0; loop < LOOPS; loop++)
         cn_parallel_for(tasks, ITEMS - loop, 1 + loop % 70, count_visits, visits);
     cn_tasks_destroy(&memory, tasks);

@@ -159,7 +159,7 @@ TEST(a_kinematic_turntable_carries_its_load) {
 TEST(settings_read_back) {
     cairn_world *world = make_empty_world();
     cairn_body_def def = cube_def(1, point(0, 0, 0));
-    def.fast = def.report_contacts = true, def.can_sleep = false, def.gravity_scale = 2,
+    def.flags = CAIRN_REPORT_CONTACTS, def.fast = true, def.can_sleep = false, def.gravity_scale = 2,
     def.locked_axes = CAIRN_LOCK_Z;
     def.density = 7, def.material.user_id = 3, def.filter.mask = 5, def.user = 11;
     const cairn_body body = add_body(world, def);
@@ -171,7 +171,7 @@ TEST(settings_read_back) {
     assert_true(cairn_collider_density(world, collider) == 7 &&
                 cairn_collider_material(world, collider).user_id == 3);
     assert_true(cairn_collider_filter(world, collider).mask == 5 &&
-                cairn_collider_report_contacts(world, collider));
+                cairn_collider_flags(world, collider) == CAIRN_REPORT_CONTACTS);
     assert_ok(cairn_body_set_fast(world, body, false));
     assert_ok(cairn_body_set_damping(world, body, (cairn_damping){1, 2}));
     assert_ok(cairn_collider_set_user(world, collider, 13));

@@ -1,7 +1,7 @@
 // Contacts without solving, pairs that nothing solves, and the dispatch table.
 #include "support/worlds.h"
 
-static int update_counting(cairn_world *world, cairn_contact_phase phase) {
+static int update_counting(cairn_world *world, cairn_phase phase) {
     assert_ok(cairn_world_update_contacts(world));
     const cairn_contact_events events = cairn_world_contact_events(world);
     int count = 0;
@@ -13,18 +13,18 @@ TEST(an_update_finds_contacts_and_moves_nothing) {
     for (cairn_body_kind kind = CAIRN_BODY_DYNAMIC; kind <= CAIRN_BODY_KINEMATIC; kind++) {
         cairn_world *world = make_world_with_floor();
         cairn_body_def def = ball_def(0.5, point(3, 0.4, 2));
-        def.kind = kind, def.report_contacts = true;
+        def.kind = kind, def.flags = CAIRN_REPORT_CONTACTS;
         const cairn_body ball = add_body(world, def);
         cairn_contact contact;
-        assert_int_equal(update_counting(world, CAIRN_CONTACT_BEGIN), 1);
-        assert_int_equal(update_counting(world, CAIRN_CONTACT_BEGIN), 0);
+        assert_int_equal(update_counting(world, CAIRN_BEGIN), 1);
+        assert_int_equal(update_counting(world, CAIRN_BEGIN), 0);
         assert_int_equal(cairn_world_contacts(world, &contact, 1), 1);
         assert_true(contact.body_b.id == ball.id && contact.patch.count == 1 && contact.patch.normal.y == 1);
         assert_near(contact.patch.gaps[0], -0.1, 1e-6);
         assert_near(distance_between(contact.patch.points[0], point(3, -0.1, 2)), 0, 1e-6);
         assert_true(height_of(world, ball) == 0.4 && cairn_world_counters(world).steps == 0);
         assert_ok(cairn_body_set_pose(world, ball, pose_at(point(3, 1, 2))));
-        assert_int_equal(update_counting(world, CAIRN_CONTACT_END), 1);
+        assert_int_equal(update_counting(world, CAIRN_END), 1);
         assert_int_equal(cairn_world_contacts(world, NULL, 0), 0);
         cairn_world_destroy(world);
     }
@@ -72,7 +72,7 @@ TEST(a_kinematic_body_reports_whatever_it_meets) {
         if (mover == CAIRN_SHAPE_HEIGHTFIELD)
             def.position = point(-1.5, 3, 1.5), def.rotation = (cairn_quat){1, 0, 0, 0};
         still.kind = i % 2 ? CAIRN_BODY_STATIC : CAIRN_BODY_KINEMATIC;
-        def.kind = CAIRN_BODY_KINEMATIC, def.velocity.y = -1, def.report_contacts = true;
+        def.kind = CAIRN_BODY_KINEMATIC, def.velocity.y = -1, def.flags = CAIRN_REPORT_CONTACTS;
         add_body(world, still);
         const cairn_body body = add_body(world, def);
         int steps = 0;
@@ -91,11 +91,12 @@ TEST(a_sensor_pushes_nothing_and_weighs_nothing) {
     const cairn_body ball = add_ball(world, 0.5, point(0, 3, 0));
     const float mass = cairn_body_mass(world, ball).mass;
     cairn_collider_def aura = cairn_collider_defaults();
-    aura.shape = cairn_shape_sphere(2, NULL, NULL), aura.sensor = aura.report_contacts = true;
-    assert_true(cairn_collider_is_sensor(world, cairn_collider_create(world, ball, &aura, NULL)));
+    aura.shape = cairn_shape_sphere(2, NULL, NULL), aura.flags = CAIRN_SENSOR | CAIRN_SENSE_STATIC;
+    assert_int_equal(cairn_collider_flags(world, cairn_collider_create(world, ball, &aura, NULL)),
+                     aura.flags);
     cairn_shape_release(aura.shape);
     const Touches touches = run_counting(world, 120);
-    assert_true(touches.begun == 1 && touches.ended == 0 && cairn_body_mass(world, ball).mass == mass);
+    assert_true(touches.entered == 1 && touches.left == 0 && cairn_body_mass(world, ball).mass == mass);
     assert_near(height_of(world, ball), 0.5, 0.002);
     cairn_world_destroy(world);
 }

@@ -1,7 +1,7 @@
 #include "support/worlds.h"
 
 static cairn_body add_reporter(cairn_world *world, cairn_body_def def) {
-    def.report_contacts = true;
+    def.flags = CAIRN_REPORT_CONTACTS;
     return add_body(world, def);
 }
 
@@ -37,7 +37,7 @@ TEST(a_bounce_between_two_steps_is_reported) {
     assert_ok(cairn_world_advance(world, 3.0 / 60));
     const cairn_contact_events events = cairn_world_contact_events(world);
     assert_int_equal(events.count, 2);
-    assert_true(events.events[0].phase == CAIRN_CONTACT_BEGIN && events.events[1].phase == CAIRN_CONTACT_END);
+    assert_true(events.events[0].phase == CAIRN_BEGIN && events.events[1].phase == CAIRN_END);
     assert_ok(cairn_world_advance(world, 0));
     assert_int_equal(cairn_world_contact_events(world).count, 0);
     cairn_world_destroy(world);

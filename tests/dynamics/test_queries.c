@@ -104,9 +104,9 @@ TEST(a_filter_ignores_sensors_kinds_bodies_and_colliders) {
     cairn_body row[6];
     for (int i = 0; i < 6; i++) {
         cairn_body_def def = cube_def(1, point(2 * i, 0, 0));
-        def.sensor = i == 0, def.kind = i == 1   ? CAIRN_BODY_STATIC
-                                        : i == 2 ? CAIRN_BODY_KINEMATIC
-                                                 : CAIRN_BODY_DYNAMIC;
+        def.flags = i == 0 ? CAIRN_SENSOR : 0, def.kind = i == 1   ? CAIRN_BODY_STATIC
+                                                          : i == 2 ? CAIRN_BODY_KINEMATIC
+                                                                   : CAIRN_BODY_DYNAMIC;
         row[i] = add_body(world, def);
     }
     const cairn_collider fifth = collider_of(world, row[4]);

@@ -95,8 +95,8 @@ static void add_something(cairn_world *world, Random *random, cairn_body body, c
     cairn_body_def def = body_def(movable_shape(random), near);
     cairn_collider_def collider = cairn_collider_defaults();
     cairn_body ends[3] = {body, WORLD, WORLD};
-    def.kind = what < 3 ? (int)what : CAIRN_BODY_DYNAMIC, def.report_contacts = true;
-    collider.sensor = def.sensor = random_below(random, 8) == 0;
+    def.kind = what < 3 ? (int)what : CAIRN_BODY_DYNAMIC, def.flags = CAIRN_REPORT_CONTACTS;
+    collider.flags = def.flags |= random_below(random, 8) == 0;
     collider.shape = def.shape, collider.transform.position = random_vector(random, -0.5f, 0.5f);
     if (what == 3)
         assert_true(cairn_collider_create(world, body, &collider, NULL).id);
@@ -149,7 +149,7 @@ static void make_random_call(cairn_world *world, Random *random) {
         cairn_collider_set_filter(
             world, collider, (cairn_filter){1 + random_below(random, 3), 1 + 2 * random_below(random, 2)});
         break;
-    case 7: cairn_collider_set_report_contacts(world, collider, v.x > 0); break;
+    case 7: cairn_collider_set_flags(world, collider, random_below(random, 64)); break;
     case 8: cairn_body_set_locked_axes(world, body, random_below(random, 64)); break;
     case 9: cairn_body_set_user(world, body, random_bits(random)); break;
     case 10: cairn_body_set_fast(world, body, v.x > 0); break;
@@ -175,7 +175,7 @@ static void pair_up(OpenContacts *contacts, cairn_contact_events events) {
         while (i < contacts->count && (contacts->open[i].collider_a.id != event->collider_a.id ||
                                        contacts->open[i].collider_b.id != event->collider_b.id))
             i++;
-        assert_int_equal(event->phase, i == contacts->count ? CAIRN_CONTACT_BEGIN : CAIRN_CONTACT_END);
+        assert_int_equal(event->phase, i == contacts->count ? CAIRN_BEGIN : CAIRN_END);
         if (i < contacts->count) assert_int_equal(contacts->open[i].body_b.id, event->body_b.id);
         contacts->open[i] =
             i < contacts->count ? contacts->open[--contacts->count] : (contacts->count++, *event);

@@ -32,7 +32,7 @@ TEST(query_now) {
 TEST(filter_change) {
     cairn_world *world = make_world_with_floor();
     cairn_body_def def = cube_def(1, point(0, 0.5, 0));
-    def.report_contacts = true;
+    def.flags = CAIRN_REPORT_CONTACTS;
     const cairn_body cube = add_body(world, def);
     run_until_asleep(world, 60);
     assert_ok(cairn_collider_set_filter(world, collider_of(world, cube), (cairn_filter){1, 2}));

@@ -9,7 +9,7 @@ static void pass_an_edge(cairn_shape *cube, double speed, double angle, double s
     cairn_body_def def = ball_def(0.015, point(0.5 + 0.02 * cos(angle) - start * way.x,
                                                0.5 + 0.02 * sin(angle) - start * way.y, -start * way.z));
     def.velocity = vector(speed * way.x, speed * way.y, speed * way.z);
-    def.report_contacts = true;
+    def.flags = CAIRN_REPORT_CONTACTS;
     const cairn_body ball = add_body(world, def);
     assert_int_equal(run_counting(world, 8).begun, 0);
     const cairn_vec3 now = cairn_body_velocity(world, ball);
@@ -111,7 +111,7 @@ TEST(a_flipper_that_just_misses_does_nothing) {
         cairn_world *world = make_weightless_world();
         add_flipper(world, -0.6 - 0.025 * start, 30);
         cairn_body_def def = ball_def(0.02, point(1.0251, 0, 0));
-        def.report_contacts = true;
+        def.flags = CAIRN_REPORT_CONTACTS;
         const cairn_body ball = add_body(world, def);
         assert_int_equal(run_counting(world, 30).begun, 0);
         assert_near(speed_of(world, ball), 0, 0);

@@ -25,7 +25,7 @@ static cairn_body_def def_at(cairn_shape *shape, double x, double y, double z) {
     cairn_body_def def = cairn_body_defaults();
     def.shape = shape;
     def.position = (cairn_point){x, y, z};
-    def.report_contacts = true;
+    def.flags = CAIRN_REPORT_CONTACTS;
     return def;
 }
 

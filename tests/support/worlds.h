@@ -160,17 +160,20 @@ static inline void run_steps(cairn_world *world, int steps) {
 }
 
 typedef struct {
-    int begun, ended;
+    int begun, ended, entered, left;
 } Touches;
 
-// Steps, and counts the contact events.
+// Steps, and counts the contact and sensor events.
 static inline Touches run_counting(cairn_world *world, int steps) {
-    Touches touches = {0, 0};
+    Touches touches = {0};
     for (int step = 0; step < steps; step++) {
         run_steps(world, 1);
         const cairn_contact_events events = cairn_world_contact_events(world);
         for (uint32_t i = 0; i < events.count; i++)
-            ++*(events.events[i].phase == CAIRN_CONTACT_BEGIN ? &touches.begun : &touches.ended);
+            ++*(events.events[i].phase == CAIRN_BEGIN ? &touches.begun : &touches.ended);
+        const cairn_sensor_events visits = cairn_world_sensor_events(world);
+        for (uint32_t i = 0; i < visits.count; i++)
+            ++*(visits.events[i].phase == CAIRN_BEGIN ? &touches.entered : &touches.left);
     }
     return touches;
 }

@@ -37,7 +37,7 @@ cairn_patch cn_export_patch(const Patch *patch, Point origin) {
     return exported;
 }
 
-static bool import_patch(const cairn_patch *given, Point origin, Patch *patch) {
+bool cn_import_patch(const cairn_patch *given, Point origin, Patch *patch) {
     const float length = vec_length(vec_import(given->normal));
     if (given->count < 1 || given->count > MAX_POINTS || !(length > 1e-6f && length < 1e6f)) return false;
     *patch = (Patch){vec_scale(vec_import(given->normal), 1 / length), .count = given->count};
@@ -56,7 +56,7 @@ void cn_collide_by_function(const CollisionPair *pair, const cairn_algorithm *al
     cairn_patch patches[MAX_PATCHES] = {0};
     const uint32_t count = algorithm->function(algorithm->context, &shapes, patches);
     for (uint32_t i = 0; i < min_u32(count, MAX_PATCHES); i++)
-        result->count += import_patch(&patches[i], pair->pose_b.position, &result->patches[result->count]);
+        result->count += cn_import_patch(&patches[i], pair->pose_b.position, &result->patches[result->count]);
     counts->bad_patches += count > result->count;
 }
 

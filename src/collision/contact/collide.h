@@ -67,5 +67,6 @@ bool cn_fail_bad_patch(cairn_error *error);
 
 // `origin` is b's.
 cairn_patch cn_export_patch(const Patch *patch, Point origin);
+bool cn_import_patch(const cairn_patch *given, Point origin, Patch *patch); // false if it is unsound
 
 #endif

@@ -108,6 +108,11 @@ static inline bool is_mirrored(const cairn_shape *shape) {
     return (shape->scale.x < 0) ^ (shape->scale.y < 0) ^ (shape->scale.z < 0);
 }
 
+// One of a hull's `corners`, scaled.
+static inline Vec3 hull_corner(const cairn_shape *shape, uint32_t corner) {
+    return vec_mul(shape->hull.vertices[shape->hull.corners[corner]], shape->scale);
+}
+
 static inline float shape_reach(const cairn_shape *shape) { return shape->core_reach + shape->radius; }
 
 // The radius on which it rolls.

@@ -1,161 +1,9 @@
-// Making and destroying bodies, and where they are.
+// What a body is and where: its parts, what it ignores, its pose and its target.
 #include "dynamics/api/calls.h"
 
-#include "dynamics/graph.h"
-#include "dynamics/joints/links.h"
-#include "dynamics/mass.h"
-
-cairn_body_def cairn_body_defaults(void) {
-    const cairn_collider_def collider = cairn_collider_defaults();
-    return (cairn_body_def){.cookie = DEF_COOKIE,
-                            .rotation = {0, 0, 0, 1},
-                            .gravity_scale = 1,
-                            .can_sleep = true,
-                            .density = collider.density,
-                            .material = collider.material,
-                            .filter = collider.filter};
-}
-
-// ---- Creating
-
-// A def that has passed its checks.
-typedef struct {
-    const cairn_body_def *def;
-    Place place;
-    Pose pose;
-    Collider collider;
-    cairn_mass mass;
-} Plan;
-
-static bool check_motion(cairn_error *error, const cairn_body_def *def) {
-    const bool moves =
-        !vec_is_zero(vec_import(def->velocity)) || !vec_is_zero(vec_import(def->angular_velocity));
-    return cn_check_vector(error, "velocity", def->velocity, -GREATEST_SPEED, GREATEST_SPEED) &&
-           cn_check_vector(error, "angular_velocity", def->angular_velocity, -GREATEST_SPEED,
-                           GREATEST_SPEED) &&
-           (def->kind != CAIRN_BODY_STATIC || !moves ||
-            cn_fail(error, CAIRN_INVALID_ARGUMENT, "a static body's velocity must be zero")) &&
-           (def->mass == 0 || cn_check_range(error, "mass", (double)def->mass, (double)(float)LEAST_MASS,
-                                             (double)(float)GREATEST_MASS)) &&
-           cn_check_damping(error, def->damping) && cn_check_gravity_scale(error, def->gravity_scale) &&
-           cn_check_locks(error, def->locked_axes);
-}
-
-static bool plan_body(cairn_world *world, const cairn_body_def *def, Plan *plan) {
-    static const Place places[] = {[CAIRN_BODY_DYNAMIC] = 0,
-                                   [CAIRN_BODY_KINEMATIC] = PLACE_KINEMATIC,
-                                   [CAIRN_BODY_STATIC] = PLACE_STATIC};
-    cairn_error *error = &world->last_error;
-    if (!cn_check_not_null(error, "def", def) ||
-        !cn_check_cookie(error, "cairn_body_defaults", def->cookie) ||
-        !cn_check_range(error, "kind", def->kind, CAIRN_BODY_DYNAMIC, CAIRN_BODY_STATIC))
-        return false;
-    *plan = (Plan){.def = def, .place = places[def->kind], .pose = {def->position, def->rotation}};
-    cairn_collider_def collider = cairn_collider_defaults();
-    collider.shape = def->shape, collider.density = def->density, collider.material = def->material;
-    collider.filter = def->filter, collider.report_contacts = def->report_contacts,
-    collider.sensor = def->sensor;
-    if (!cn_check_point(error, "position", def->position) ||
-        !cn_check_rotation(error, "rotation", &plan->pose.rotation) || !check_motion(error, def) ||
-        (def->shape && !cn_check_collider_def(error, &collider, is_dynamic(plan->place), &plan->collider)))
-        return false;
-    if (!is_dynamic(plan->place)) return true;
-    plan->mass =
-        cn_sum_mass(&world->state.catalog, NONE, def->shape ? &plan->collider : NULL, NONE, def->mass);
-    return cn_check_mass(error, "the body's mass", &plan->mass);
-}
-
-static bool reserve_body(cairn_world *world, const Plan *plan) {
-    State *state = &world->state;
-    Catalog *catalog = &state->catalog;
-    if (!cn_check_room(&world->last_error, "bodies", catalog->bodies.count, &catalog->free_bodies))
-        return false;
-    if (!slots_reserve(&world->memory, &catalog->bodies, &catalog->free_bodies, 1) ||
-        !array_reserve(&world->memory, &state->sleeping.places, catalog->bodies.count + 1) ||
-        !array_reserve(&world->memory, &state->awake.disturbed, catalog->bodies.count + 1) ||
-        !cn_reserve_movers(&world->memory, &state->awake, is_awake(plan->place)))
-        return cn_fail_memory(&world->last_error, "creating a body");
-    return !plan->def->shape || cn_reserve_collider(world, plan->place);
-}
-
-static uint32_t add_body(State *state, const Plan *plan) {
-    const cairn_body_def *def = plan->def;
-    const uint32_t body = slot_take(&state->catalog.bodies, &state->catalog.free_bodies);
-    Body *record = &state->catalog.bodies.items[body];
-    *record = (Body){record->slot,           .pose = plan->pose,  .user = def->user,
-                     .first_collider = NONE, .first_joint = NONE, .given_mass = def->mass};
-    state->catalog.body_count++;
-    if (body == state->sleeping.places.count) *array_push(&state->sleeping.places) = 0;
-    Place *place = &state->sleeping.places.items[body];
-    *place = (*place & PLACE_DISTURBED) | plan->place;
-    if (is_awake(plan->place))
-        cn_add_mover(state, &(Mover){.pose = plan->pose,
-                                     .previous = plan->pose,
-                                     .body = body,
-                                     .gravity_scale = def->gravity_scale,
-                                     .orientation = plan->pose.rotation,
-                                     .principal = quat_identity(),
-                                     .damping = def->damping,
-                                     .locks = def->locked_axes,
-                                     .can_sleep = def->can_sleep,
-                                     .fast = def->fast});
-    state->catalog.has_fast |= def->fast;
-    if (def->shape) cn_add_collider(state, body, &plan->collider);
-    cn_refit_body(state, body, is_dynamic(plan->place) ? &plan->mass : NULL);
-    Mover *mover = mover_of(state, body);
-    if (!mover) return body;
-    const uint32_t locks = is_dynamic(plan->place) ? def->locked_axes : 0;
-    mover->velocity = vec_mul(vec_import(def->velocity), free_axes(locks));
-    mover->spin = vec_mul(vec_import(def->angular_velocity), free_spin_axes(locks));
-    return body;
-}
-
-cairn_body cairn_body_create(cairn_world *world, const cairn_body_def *def, cairn_error *error) {
-    const FloatMode host = cn_float_mode_enter();
-    Plan plan;
-    const bool ready = world && plan_body(world, def, &plan) && reserve_body(world, &plan);
-    const cairn_body body =
-        ready ? body_handle(&world->state, add_body(&world->state, &plan)) : (cairn_body){0};
-    cn_float_mode_leave(host);
-    cn_tell(world, ready, error);
-    return body;
-}
-
-void cn_refit_body(State *state, uint32_t body, const cairn_mass *mass) {
-    Mover *mover = mover_of(state, body);
-    cn_disturb_body(state, body);
-    if (!mover) return;
-    if (mass) {
-        state->catalog.bodies.items[body].mass = *mass;
-        cn_set_mover_mass(mover, mass);
-        note_joints_changed(&state->awake); // how they are solved follows the masses
-    }
-    cn_measure_mover(state, mover);
-}
-
-// ---- Destroying
-
-cairn_status cairn_body_destroy(cairn_world *world, cairn_body body) {
-    const uint32_t index = find_body(world, body);
-    if (index == NONE) return refusal(world);
-    State *state = &world->state;
-    Body *record = &state->catalog.bodies.items[index];
-    cn_disturb_body(state, index);
-    cn_drop_joints_of(state, index);
-    while (record->first_collider != NONE) {
-        const uint32_t collider = record->first_collider;
-        record->first_collider = state->catalog.colliders.items[collider].next;
-        cn_drop_collider(state, collider);
-    }
-    const Place place = place_of(state, index);
-    if (is_awake(place)) cn_remove_mover(state, place & PLACE_INDEX);
-    if (place & PLACE_ASLEEP) mover_at(state, place)->body = NONE;
-    state->sleeping.places.items[index] = PLACE_STATIC | PLACE_DISTURBED;
-    state->catalog.body_count--;
-    record->slot.generation++;
-    recycle_slot(&state->catalog.free_bodies, &record->slot, index);
-    return CAIRN_OK;
-}
+#include "dynamics/filter.h"
+#include "dynamics/presence.h"
+#include "dynamics/targets.h"
 
 // ---- What it is
 
@@ -175,9 +23,8 @@ cairn_body_kind cairn_body_kind_of(const cairn_world *world, cairn_body body) {
 uint32_t cairn_body_colliders(const cairn_world *world, cairn_body body, cairn_collider *colliders,
                               uint32_t capacity) {
     const uint32_t index = find_body(world, body);
-    uint32_t count = 0;
     if (index == NONE) return 0;
-    FOR_COLLIDERS(collider, &world->state, index) { count++; }
+    const uint32_t count = count_colliders(&world->state, index);
     uint32_t at = count;
     FOR_COLLIDERS(collider, &world->state, index) {
         if (--at < capacity && colliders) colliders[at] = collider_handle(&world->state, collider);
@@ -202,7 +49,7 @@ uint32_t cairn_body_joints(const cairn_world *world, cairn_body body, cairn_join
 }
 
 cairn_status cairn_body_set_user(cairn_world *world, cairn_body body, uint64_t user) {
-    const uint32_t index = find_body(world, body);
+    const uint32_t index = body_to_change(world, body);
     if (index == NONE) return refusal(world);
     world->state.catalog.bodies.items[index].user = user;
     world->state.catalog.stamp++;
@@ -214,23 +61,59 @@ uint64_t cairn_body_user(const cairn_world *world, cairn_body body) {
     return index == NONE ? 0 : world->state.catalog.bodies.items[index].user;
 }
 
+// ---- What it ignores
+
+static uint32_t find_other(const cairn_world *world, cairn_body other) {
+    return cn_find(world, BODY_HANDLE, other.id, "other");
+}
+
+cairn_status cairn_body_set_ignoring(cairn_world *world, cairn_body body, cairn_body other, bool ignoring) {
+    const uint32_t a = body_to_change(world, body), b = a == NONE ? NONE : find_other(world, other);
+    if (b == NONE ||
+        (a == b && !cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT, "body and other are the same body")))
+        return refusal(world);
+    Catalog *catalog = &world->state.catalog;
+    const uint32_t exemption = cn_find_exemption(catalog, a, b);
+    if (ignoring == (exemption != NONE)) return CAIRN_OK;
+    if (ignoring && !slots_reserve(&world->memory, &catalog->exemptions, &catalog->free_exemptions, 1)) {
+        cn_fail_memory(&world->last_error, "ignoring a body");
+        return refusal(world);
+    }
+    if (ignoring)
+        cn_add_exemption(catalog, a, b);
+    else
+        cn_drop_exemption(catalog, exemption);
+    cn_review_pairs_of(&world->state, a);
+    cn_review_pairs_of(&world->state, b);
+    return CAIRN_OK;
+}
+
+bool cairn_body_is_ignoring(const cairn_world *world, cairn_body body, cairn_body other) {
+    const uint32_t a = find_body(world, body), b = a == NONE ? NONE : find_other(world, other);
+    return b != NONE && cn_find_exemption(&world->state.catalog, a, b) != NONE;
+}
+
+uint32_t cairn_body_ignored(const cairn_world *world, cairn_body body, cairn_body *others,
+                            uint32_t capacity) {
+    const uint32_t index = find_body(world, body);
+    if (index == NONE) return 0;
+    const Catalog *catalog = &world->state.catalog;
+    const uint32_t first = catalog->bodies.items[index].first_exemption;
+    uint32_t count = 0;
+    for (uint32_t i = first; i != NONE; i = next_exemption(catalog, i, index)) count++;
+    for (uint32_t i = first, at = count; i != NONE; i = next_exemption(catalog, i, index)) {
+        const Exemption *exemption = &catalog->exemptions.items[i];
+        if (--at < capacity && others)
+            others[at] = body_handle(&world->state, exemption->bodies[!side_in_exemption(exemption, index)]);
+    }
+    return count;
+}
+
 // ---- Where it is
 
 cairn_pose cairn_body_pose(const cairn_world *world, cairn_body body) {
     const uint32_t index = find_body(world, body);
     return index == NONE ? pose_identity() : *pose_of(&world->state, index);
-}
-
-cairn_pose cairn_body_render_pose(const cairn_world *world, cairn_body body) {
-    const uint32_t index = find_body(world, body);
-    if (index == NONE) return pose_identity();
-    const float share = world->state.awake.interpolation;
-    if (share == 1 || !is_awake(place_of(&world->state, index))) return *pose_of(&world->state, index);
-    const FloatMode host = cn_float_mode_enter();
-    const Mover *mover = mover_of(&world->state, index);
-    const Pose pose = pose_between(&mover->previous, &mover->pose, share);
-    cn_float_mode_leave(host);
-    return pose;
 }
 
 cairn_point cairn_body_centre_of_mass(const cairn_world *world, cairn_body body) {
@@ -244,6 +127,7 @@ cairn_point cairn_body_centre_of_mass(const cairn_world *world, cairn_body body)
 }
 
 static void teleport(State *state, uint32_t body, const Pose *pose) {
+    cn_drop_target(state, body);
     Mover *mover = mover_of(state, body);
     if (mover) {
         mover->pose = mover->previous = *pose;
@@ -255,17 +139,61 @@ static void teleport(State *state, uint32_t body, const Pose *pose) {
     cn_flag_joined_islands(state, body);
     FOR_COLLIDERS(collider, state, body) {
         cn_disturb_collider(state, collider);
-        cn_refit_collider(state, collider);
+        cn_refit_box(state, collider);
         cn_disturb_collider(state, collider);
     }
 }
 
 cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, cairn_pose pose) {
-    const uint32_t index = find_body(world, body);
+    const uint32_t index = body_to_change(world, body);
     if (index == NONE) return refusal(world);
     const FloatMode host = cn_float_mode_enter();
     const bool valid = cn_check_pose(&world->last_error, "pose", &pose);
     if (valid) teleport(&world->state, index, &pose);
     cn_float_mode_leave(host);
     return valid ? CAIRN_OK : refusal(world);
+}
+
+// ---- Where it is going
+
+static bool aim(cairn_world *world, uint32_t body, Pose pose) {
+    Awake *awake = &world->state.awake;
+    const Mover *old = mover_of(&world->state, body);
+    if (!cn_check_pose(&world->last_error, "target", &pose)) return false;
+    const double distance = precise_length(precise_sub(pose.position, old->pose.position));
+    if (distance > GREATEST_SPEED * awake->settings.step_length)
+        return cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT,
+                       "target is %g m away, which in one step would take a speed past %g", distance,
+                       GREATEST_SPEED);
+    // Telling a still body to stay where it is, as a game does to a door every frame, does not keep it awake.
+    if (same_pose(&pose, &old->pose) && vec_is_zero(old->velocity) && vec_is_zero(old->spin)) {
+        cn_drop_target(&world->state, body);
+        return true;
+    }
+    if (!array_reserve_more(&world->memory, &awake->targets, old->target == NONE))
+        return cn_fail_memory(&world->last_error, "setting a target");
+    Mover *mover = cn_edit_mover(&world->state, body);
+    if (mover->target == NONE) mover->target = awake->targets.count++;
+    awake->targets.items[mover->target] = (Target){pose, body, .in_one_step = world->activity == IN_HOOK};
+    return true;
+}
+
+cairn_status cairn_body_set_target(cairn_world *world, cairn_body body, cairn_pose target) {
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC | PLACE_DISABLED, "target");
+    if (index == NONE) return refusal(world);
+    const FloatMode host = cn_float_mode_enter();
+    const bool done = is_dynamic(place_of(&world->state, index))
+                          ? cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT,
+                                    "the body is dynamic, and so takes no target; a target joint can draw it")
+                          : aim(world, index, target);
+    cn_float_mode_leave(host);
+    return done ? CAIRN_OK : refusal(world);
+}
+
+cairn_pose cairn_body_target(const cairn_world *world, cairn_body body) {
+    const uint32_t index = find_body(world, body);
+    if (index == NONE) return pose_identity();
+    const Mover *mover = mover_of(&world->state, index);
+    return mover && mover->target != NONE ? world->state.awake.targets.items[mover->target].pose
+                                          : *pose_of(&world->state, index);
 }

@@ -2,6 +2,7 @@
 #include "dynamics/api/calls.h"
 #include "dynamics/mass.h"
 #include "dynamics/solver/bodies.h"
+#include "dynamics/targets.h"
 
 // For a getter: all zeros if the body is static or the handle stale.
 static const Mover *read_mover(const cairn_world *world, cairn_body body) {
@@ -11,12 +12,15 @@ static const Mover *read_mover(const cairn_world *world, cairn_body body) {
     return mover ? mover : &none;
 }
 
-// For a setter: the body, if it is of a kind that has `what`.
-static uint32_t find_moving(cairn_world *world, cairn_body body, Place refused, const char *what) {
-    const uint32_t index = find_body(world, body);
-    if (index == NONE || !(place_of(&world->state, index) & refused)) return index;
+uint32_t cn_find_moving(cairn_world *world, cairn_body body, Place refused, const char *what) {
+    const uint32_t index = body_to_change(world, body);
+    const Place fault = index == NONE ? 0 : place_of(&world->state, index) & refused;
+    if (!fault) return index;
     cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT, "the body is %s, and so takes no %s",
-            place_of(&world->state, index) & PLACE_STATIC ? "static" : "kinematic", what);
+            fault & PLACE_STATIC      ? "static"
+            : fault & PLACE_KINEMATIC ? "kinematic"
+                                      : "disabled",
+            what);
     return NONE;
 }
 
@@ -27,11 +31,12 @@ static uint32_t locks_in_force(const Mover *mover) { return mover->inverse_mass 
 
 static cairn_status set_velocity(cairn_world *world, cairn_body body, cairn_vec3 velocity, bool angular) {
     const char *field = angular ? "angular velocity" : "velocity";
-    const uint32_t index = find_moving(world, body, PLACE_STATIC, field);
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC, field);
     if (index == NONE ||
         !cn_check_vector(&world->last_error, field, velocity, -GREATEST_SPEED, GREATEST_SPEED))
         return refusal(world);
     const FloatMode host = cn_float_mode_enter();
+    cn_drop_target(&world->state, index);
     const Mover *old = mover_of(&world->state, index);
     const Vec3 given = vec_mul(vec_import(velocity), angular ? free_spin_axes(locks_in_force(old))
                                                              : free_axes(locks_in_force(old)));
@@ -55,6 +60,13 @@ cairn_vec3 cairn_body_velocity(const cairn_world *world, cairn_body body) {
 }
 cairn_vec3 cairn_body_angular_velocity(const cairn_world *world, cairn_body body) {
     return vec_export(read_mover(world, body)->spin);
+}
+
+cairn_vec3 cairn_body_acceleration(const cairn_world *world, cairn_body body) {
+    return vec_export(read_mover(world, body)->acceleration);
+}
+cairn_vec3 cairn_body_angular_acceleration(const cairn_world *world, cairn_body body) {
+    return vec_export(read_mover(world, body)->spin_acceleration);
 }
 
 cairn_vec3 cairn_body_velocity_at(const cairn_world *world, cairn_body body, cairn_point point) {
@@ -90,31 +102,40 @@ static bool check_outcome(cairn_error *error, const Load *load, Vec3 linear, Vec
                    (double)v.y, (double)v.z, load->impulse ? "speed" : "acceleration", limit);
 }
 
+// One that is not from a hook lasts until the call that it is for has ended.
+static void add_force(cairn_world *world, Mover *mover, Vec3 force, Vec3 torque) {
+    Awake *awake = &world->state.awake;
+    mover->force = vec_add(force, mover->force), mover->torque = vec_add(torque, mover->torque);
+    *(world->activity == IN_HOOK ? &awake->has_passing_forces : &awake->has_lasting_forces) = true;
+    if (world->activity == IN_HOOK) return;
+    mover->lasting_force = vec_add(force, mover->lasting_force);
+    mover->lasting_torque = vec_add(torque, mover->lasting_torque);
+}
+
 static bool add_load(cairn_world *world, uint32_t body, const Load *load) {
     const Mover *old = mover_of(&world->state, body);
     const Vec3 given = vec_import(load->vector);
     if (vec_is_zero(given)) return true;
-    Vec3 linear = load->angular ? vec_zero() : given;
-    Vec3 angular = load->angular ? given
-                   : load->point ? vec_cross(vec_between(centre_of(old), *load->point), given)
-                                 : vec_zero();
-    if (!load->impulse) linear = vec_add(linear, old->force), angular = vec_add(angular, old->torque);
-    const Sym3 inverse_inertia = cn_inverse_inertia(old->orientation, old->inertia, old->locks);
-    Vec3 velocity = vec_mul(vec_scale(linear, old->inverse_mass), free_axes(old->locks)),
-         spin = sym_apply(&inverse_inertia, angular);
-    if (load->impulse) velocity = vec_add(velocity, old->velocity), spin = vec_add(spin, old->spin);
-    if (!check_outcome(&world->last_error, load, velocity, spin)) return false;
+    const Vec3 linear = load->angular ? vec_zero() : given;
+    const Vec3 angular = load->angular ? given
+                         : load->point ? vec_cross(vec_between(centre_of(old), *load->point), given)
+                                       : vec_zero();
+    const Screw outcome =
+        load->impulse ? cn_speeds_after(old, linear, angular)
+                      : cn_response_to(old, vec_add(linear, old->force), vec_add(angular, old->torque));
+    if (!check_outcome(&world->last_error, load, outcome.linear, outcome.angular)) return false;
 
     Mover *mover = cn_edit_mover(&world->state, body);
     if (load->impulse)
-        mover->velocity = velocity, mover->spin = spin;
+        mover->velocity = outcome.linear, mover->spin = outcome.angular;
     else
-        mover->force = linear, mover->torque = angular, world->state.awake.has_forces = true;
+        add_force(world, mover, linear, angular);
     return true;
 }
 
 static cairn_status apply(cairn_world *world, cairn_body body, Load load) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC | PLACE_KINEMATIC, load.field);
+    const uint32_t index = cn_find_moving(
+        world, body, PLACE_STATIC | PLACE_KINEMATIC | (load.impulse ? 0 : PLACE_DISABLED), load.field);
     if (index == NONE ||
         !cn_check_vector(&world->last_error, load.field, load.vector, (double)-FLT_MAX, (double)FLT_MAX) ||
         (load.point && !cn_check_point(&world->last_error, "point", *load.point)))
@@ -162,21 +183,34 @@ cairn_vec3 cairn_body_torque(const cairn_world *world, cairn_body body) {
 
 // ---- Mass
 
-cairn_status cairn_body_set_mass(cairn_world *world, cairn_body body, const cairn_mass *mass) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC | PLACE_KINEMATIC, "mass");
-    if (index == NONE) return refusal(world);
+bool cn_check_total_mass(cairn_error *error, float mass) {
+    return mass == 0 || cn_check_range(error, "mass", (double)mass, (double)(float)LEAST_MASS,
+                                       (double)(float)GREATEST_MASS);
+}
+
+// With no `mass`, the colliders' is scaled to `total`.
+static cairn_status set_mass(cairn_world *world, cairn_body body, const cairn_mass *mass, float total) {
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC | PLACE_KINEMATIC, "mass");
+    if (index == NONE || !cn_check_total_mass(&world->last_error, total)) return refusal(world);
     const FloatMode host = cn_float_mode_enter();
     Body *record = &world->state.catalog.bodies.items[index];
     const cairn_mass wanted =
-        mass ? *mass : cn_sum_mass(&world->state.catalog, record->first_collider, NULL, NONE, 0);
+        mass ? *mass : cn_sum_mass(&world->state.catalog, record->first_collider, NULL, NONE, total);
     const bool valid = cn_check_mass(&world->last_error, "mass", &wanted);
     if (valid) {
-        record->given_mass = 0;
+        record->given_mass = total;
         record->has_given_inertia = mass != NULL;
         cn_refit_body(&world->state, index, &wanted);
     }
     cn_float_mode_leave(host);
     return valid ? CAIRN_OK : refusal(world);
+}
+
+cairn_status cairn_body_set_mass(cairn_world *world, cairn_body body, const cairn_mass *mass) {
+    return set_mass(world, body, mass, 0);
+}
+cairn_status cairn_body_set_total_mass(cairn_world *world, cairn_body body, float mass) {
+    return set_mass(world, body, NULL, mass);
 }
 
 cairn_mass cairn_body_mass(const cairn_world *world, cairn_body body) {
@@ -200,21 +234,21 @@ bool cn_check_locks(cairn_error *error, uint32_t locks) {
 }
 
 cairn_status cairn_body_set_damping(cairn_world *world, cairn_body body, cairn_damping damping) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC, "damping");
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC, "damping");
     if (index == NONE || !cn_check_damping(&world->last_error, damping)) return refusal(world);
     cn_edit_mover(&world->state, index)->damping = damping;
     return CAIRN_OK;
 }
 
 cairn_status cairn_body_set_gravity_scale(cairn_world *world, cairn_body body, float scale) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC, "gravity scale");
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC, "gravity scale");
     if (index == NONE || !cn_check_gravity_scale(&world->last_error, scale)) return refusal(world);
     cn_edit_mover(&world->state, index)->gravity_scale = scale;
     return CAIRN_OK;
 }
 
 cairn_status cairn_body_set_locked_axes(cairn_world *world, cairn_body body, uint32_t axes) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC, "locks");
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC, "locks");
     if (index == NONE || !cn_check_locks(&world->last_error, axes)) return refusal(world);
     Mover *mover = cn_edit_mover(&world->state, index);
     mover->locks = axes;
@@ -237,7 +271,7 @@ uint32_t cairn_body_locked_axes(const cairn_world *world, cairn_body body) {
 // ---- Sleep
 
 cairn_status cairn_body_set_can_sleep(cairn_world *world, cairn_body body, bool can_sleep) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC, "sleep setting");
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC, "sleep setting");
     if (index == NONE) return refusal(world);
     if (mover_of(&world->state, index)->can_sleep != can_sleep)
         cn_edit_mover(&world->state, index)->can_sleep = can_sleep;
@@ -247,7 +281,7 @@ cairn_status cairn_body_set_can_sleep(cairn_world *world, cairn_body body, bool 
 bool cairn_body_is_fast(const cairn_world *world, cairn_body body) { return read_mover(world, body)->fast; }
 
 cairn_status cairn_body_set_fast(cairn_world *world, cairn_body body, bool fast) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC, "fast flag");
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC, "fast flag");
     if (index == NONE) return refusal(world);
     if (mover_of(&world->state, index)->fast == fast) return CAIRN_OK;
     cn_edit_mover(&world->state, index)->fast = fast;
@@ -257,7 +291,7 @@ cairn_status cairn_body_set_fast(cairn_world *world, cairn_body body, bool fast)
 }
 
 cairn_status cairn_body_wake(cairn_world *world, cairn_body body) {
-    const uint32_t index = find_moving(world, body, PLACE_STATIC, "waking");
+    const uint32_t index = cn_find_moving(world, body, PLACE_STATIC, "waking");
     if (index == NONE) return refusal(world);
     cn_edit_mover(&world->state, index);
     return CAIRN_OK;
@@ -269,6 +303,6 @@ bool cairn_body_can_sleep(const cairn_world *world, cairn_body body) {
 
 bool cairn_body_is_awake(const cairn_world *world, cairn_body body) {
     const uint32_t index = find_body(world, body);
-    return index != NONE && (is_awake(place_of(&world->state, index)) ||
-                             is_waking(&world->state, place_of(&world->state, index)));
+    const Place place = index == NONE ? PLACE_STATIC : place_of(&world->state, index);
+    return !(place & (PLACE_STATIC | PLACE_DISABLED)) && (is_awake(place) || is_waking(&world->state, place));
 }

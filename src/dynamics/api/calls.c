@@ -1,8 +1,7 @@
 #include "dynamics/api/calls.h"
 
-#include "dynamics/graph.h"
-
 #include <inttypes.h>
+#include <stdio.h>
 
 static const Slot *slot_at(const Catalog *catalog, HandleKind kind, uint32_t index) {
     if (kind == BODY_HANDLE) return index < catalog->bodies.count ? &catalog->bodies.items[index].slot : NULL;
@@ -34,6 +33,12 @@ uint32_t cn_find(const cairn_world *world, HandleKind kind, uint64_t id, const c
     return NONE;
 }
 
+uint32_t cn_find_listed_body(const cairn_world *world, const cairn_body *bodies, uint32_t index) {
+    char field[32];
+    (void)snprintf(field, sizeof field, "bodies[%u]", index);
+    return cn_find(world, BODY_HANDLE, bodies[index].id, field);
+}
+
 cairn_status cn_record_error(const cairn_world *world, const cairn_error *error) {
     if (!world) return error->status;
     cairn_world *shared = (cairn_world *)world;
@@ -54,7 +59,7 @@ cairn_error cairn_world_last_error(const cairn_world *world) {
 }
 
 void cairn_world_clear_error(cairn_world *world) {
-    if (world) cn_succeed(&world->last_error);
+    if (cn_may_change(world)) cn_succeed(&world->last_error);
 }
 
 void cn_tell(const cairn_world *world, bool succeeded, cairn_error *error) {
@@ -64,42 +69,21 @@ void cn_tell(const cairn_world *world, bool succeeded, cairn_error *error) {
         *error = cairn_world_last_error(world);
 }
 
-bool cn_check_room(cairn_error *error, const char *objects, uint32_t count, const FreeList *unused) {
-    return unused->count || count < MAX_OBJECTS ||
+bool cn_check_room(cairn_error *error, const char *objects, uint32_t count, const FreeList *unused,
+                   uint32_t extra) {
+    return (uint64_t)count + extra <= (uint64_t)MAX_OBJECTS + unused->count ||
            cn_fail(error, CAIRN_LIMIT_EXCEEDED, "a world holds at most %d %s", MAX_OBJECTS, objects);
 }
 
-// ---- Changes
-
-// An awake neighbour looks for its pairs again, and must rest anew before it sleeps.
-static bool disturb_proxy(void *context, uint32_t proxy) {
-    State *state = context;
-    state->awake.moved.items[proxy] = true;
-    mover_of(state, state->catalog.colliders.items[state->awake.proxy_colliders.items[proxy]].body)
-        ->rest_time = 0;
-    return true;
+static bool is_outside_step(const cairn_world *world, const char *deed) {
+    if (!world || world->activity != IN_STEP) return world != NULL;
+    cairn_error error;
+    cn_fail(&error, CAIRN_BUSY, "a callback may not %s in the middle of a step; a hook may", deed);
+    cn_record_error(world, &error);
+    return false;
 }
 
-typedef struct {
-    State *state;
-    bool reports;
-} Disturbance;
-
-static bool disturb_sleeper(void *context, uint32_t index) {
-    const Disturbance *disturbance = context;
-    const Collider *collider = &disturbance->state->catalog.colliders.items[index];
-    if (disturbance->reports || collider->reports || is_dynamic(place_of(disturbance->state, collider->body)))
-        cn_flag_island(disturbance->state, collider->body);
-    return true;
-}
-
-void cn_disturb_bounds(State *state, Bounds bounds, bool reports) {
-    cn_tree_query(&state->sleeping.tree, bounds, disturb_sleeper, &(Disturbance){state, reports});
-    cn_tree_query(&state->awake.tree, bounds, disturb_proxy, state);
-}
-
-void cn_disturb_collider(State *state, uint32_t collider) {
-    const Collider *record = &state->catalog.colliders.items[collider];
-    cn_disturb_body(state, record->body);
-    cn_disturb_bounds(state, cn_collider_box(state, collider), record->reports);
+bool cn_may_change(cairn_world *world) { return is_outside_step(world, "change the world"); }
+bool cn_may_read_contacts(const cairn_world *world) {
+    return is_outside_step(world, "read the world's contacts");
 }

@@ -1,22 +1,42 @@
 #include "collision/shapes/making.h"
 #include "dynamics/api/calls.h"
-#include "dynamics/bounds.h"
-#include "dynamics/graph.h"
 #include "dynamics/mass.h"
+#include "dynamics/presence.h"
+
+enum { ALL_FLAGS = 2 * CAIRN_EDIT_CONTACTS - 1 };
 
 cairn_collider_def cairn_collider_defaults(void) {
     return (cairn_collider_def){.cookie = DEF_COOKIE,
                                 .transform.rotation = {0, 0, 0, 1},
                                 .density = 1000,
                                 .material.friction = 0.5f,
-                                .filter = {1, UINT64_MAX}};
+                                .filter = {1, UINT64_MAX, 0}};
 }
 
 static uint32_t find_collider(const cairn_world *world, cairn_collider collider) {
     return cn_find(world, COLLIDER_HANDLE, collider.id, "collider");
 }
 
-static bool check_shape(cairn_error *error, const cairn_shape *shape, bool dynamic) {
+static uint32_t collider_to_change(cairn_world *world, cairn_collider collider) {
+    return find_to_change(world, COLLIDER_HANDLE, collider.id, "collider");
+}
+
+static bool check_density(cairn_error *error, float density) {
+    return cn_check_range(error, "density", (double)density, (double)1e-9f, (double)1e18f);
+}
+
+static bool check_flags(cairn_error *error, uint32_t flags) {
+    return cn_check_range(error, "flags", flags, 0, ALL_FLAGS);
+}
+
+static bool place_collider(cairn_error *error, Collider *collider, cairn_transform transform) {
+    if (!cn_check_transform(error, "transform", transform, &collider->transform)) return false;
+    collider->at_origin =
+        vec_is_zero(collider->transform.position) && vec_is_zero(quat_vector(collider->transform.rotation));
+    return true;
+}
+
+bool cn_check_collider_shape(cairn_error *error, const cairn_shape *shape, bool dynamic) {
     if (!cn_check_not_null(error, "shape", shape)) return false;
     return !dynamic || shape->volume > 0 ||
            cn_fail(error, CAIRN_UNSUPPORTED,
@@ -25,43 +45,36 @@ static bool check_shape(cairn_error *error, const cairn_shape *shape, bool dynam
                    shape->kind == CAIRN_SHAPE_COMPOUND ? " that holds a heightfield" : "");
 }
 
-bool cn_check_collider_def(cairn_error *error, const cairn_collider_def *def, bool dynamic,
-                           Collider *record) {
+bool cn_check_collider_settings(cairn_error *error, float density, const cairn_material *material,
+                                uint32_t flags) {
+    return check_density(error, density) && cn_check_material(error, "material", *material) &&
+           check_flags(error, flags);
+}
+
+static bool check_def(cairn_error *error, const cairn_collider_def *def, bool dynamic, Collider *record) {
     if (!cn_check_not_null(error, "def", def) ||
         !cn_check_cookie(error, "cairn_collider_defaults", def->cookie))
         return false;
-    Transform transform;
-    if (!check_shape(error, def->shape, dynamic) ||
-        !cn_check_transform(error, "transform", def->transform, &transform) ||
-        !cn_check_range(error, "density", (double)def->density, 1e-9, 1e18) ||
-        !cn_check_material(error, "material", def->material))
-        return false;
     *record = (Collider){.shape = def->shape,
                          .material = def->material,
-                         .reports = def->report_contacts,
-                         .sensor = def->sensor,
-                         .transform = transform,
-                         .at_origin =
-                             vec_is_zero(transform.position) && vec_is_zero(quat_vector(transform.rotation)),
+                         .flags = (uint8_t)def->flags,
                          .density = def->density,
                          .filter = def->filter,
                          .user = def->user};
-    return true;
+    return cn_check_collider_shape(error, def->shape, dynamic) &&
+           place_collider(error, record, def->transform) &&
+           cn_check_collider_settings(error, def->density, &def->material, def->flags);
 }
 
 // ---- Adding and removing
 
-bool cn_reserve_collider(cairn_world *world, Place place) {
-    State *state = &world->state;
-    Catalog *catalog = &state->catalog;
-    const uint32_t limit = catalog->colliders.count + 1;
-    if (!cn_check_room(&world->last_error, "colliders", catalog->colliders.count, &catalog->free_colliders))
-        return false;
-    return (slots_reserve(&world->memory, &catalog->colliders, &catalog->free_colliders, 1) &&
-            array_reserve(&world->memory, &state->sleeping.proxies, limit) &&
-            (is_awake(place) ? cn_reserve_proxies(&world->memory, &state->awake, 1)
-                             : cn_tree_reserve(&world->memory, resting_tree(state, place), limit, 1))) ||
-           cn_fail_memory(&world->last_error, "creating a collider");
+bool cn_reserve_colliders(cairn_world *world, uint32_t extra) {
+    Catalog *catalog = &world->state.catalog;
+    return cn_check_room(&world->last_error, "colliders", catalog->colliders.count, &catalog->free_colliders,
+                         extra) &&
+           ((slots_reserve(&world->memory, &catalog->colliders, &catalog->free_colliders, extra) &&
+             array_reserve(&world->memory, &world->state.sleeping.proxies, catalog->colliders.capacity)) ||
+            cn_fail_memory(&world->last_error, "creating a collider"));
 }
 
 uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
@@ -75,45 +88,20 @@ uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
     catalog->bodies.items[body].first_collider = index;
     cairn_shape_retain(collider->shape);
     catalog->collider_count++;
-    catalog->has_reported |= collider->reports;
+    catalog->flags_seen |= collider->flags;
     if (index == state->sleeping.proxies.count) *array_push(&state->sleeping.proxies) = NONE;
-
-    const Place place = place_of(state, body);
-    const Bounds box = cn_tight_bounds(collider, pose_of(state, body));
-    if (is_awake(place)) {
-        cn_add_proxy(state, index, box); // it finds its own neighbours
-        return index;
-    }
-    cn_tree_insert(resting_tree(state, place), index, box);
-    cn_disturb_collider(state, index);
     return index;
-}
-
-void cn_refit_collider(State *state, uint32_t index) {
-    const Collider *collider = &state->catalog.colliders.items[index];
-    const Place place = place_of(state, collider->body);
-    const Bounds box = cn_tight_bounds(collider, pose_of(state, collider->body));
-    if (!is_awake(place)) {
-        cn_tree_move(resting_tree(state, place), index, box);
-        return;
-    }
-    const uint32_t proxy = state->sleeping.proxies.items[index];
-    cn_tree_move(&state->awake.tree, proxy, state->awake.boxes.items[proxy] = box);
 }
 
 void cn_drop_collider(State *state, uint32_t index) {
     Catalog *catalog = &state->catalog;
     Collider *collider = &catalog->colliders.items[index];
-    const Place place = place_of(state, collider->body);
-    cn_disturb_collider(state, index);
-    if (is_awake(place))
-        cn_remove_proxy(state, index);
-    else
-        cn_tree_remove(resting_tree(state, place), index);
+    cn_remove_box(state, index);
     catalog->collider_count--;
     cairn_shape_release(collider->shape);
     collider->shape = NULL;
-    collider->last_body = body_handle(state, collider->body);
+    collider->last.body = body_handle(state, collider->body);
+    collider->last.user = catalog->bodies.items[collider->body].user;
     collider->slot.generation++;
     if (collider->epoch == state->awake.epoch) // no step has seen it, so no pair names it
         recycle_slot(&catalog->free_colliders, &collider->slot, index);
@@ -135,16 +123,19 @@ static bool plan_mass(cairn_world *world, uint32_t body, const Collider *added, 
 
 cairn_collider cairn_collider_create(cairn_world *world, cairn_body body, const cairn_collider_def *def,
                                      cairn_error *error) {
-    const uint32_t owner = find_body(world, body);
+    const uint32_t owner = body_to_change(world, body);
     const FloatMode host = cn_float_mode_enter();
     Collider record;
     cairn_mass storage, *mass = &storage;
     cairn_collider collider = {0};
     if (owner != NONE &&
-        cn_check_collider_def(&world->last_error, def, is_dynamic(place_of(&world->state, owner)), &record) &&
-        plan_mass(world, owner, &record, NONE, &mass) &&
-        cn_reserve_collider(world, place_of(&world->state, owner))) {
-        collider = collider_handle(&world->state, cn_add_collider(&world->state, owner, &record));
+        check_def(&world->last_error, def, is_dynamic(place_of(&world->state, owner)), &record) &&
+        plan_mass(world, owner, &record, NONE, &mass) && cn_reserve_colliders(world, 1) &&
+        (cn_reserve_boxes(&world->memory, &world->state, place_of(&world->state, owner), 1) ||
+         cn_fail_memory(&world->last_error, "creating a collider"))) {
+        const uint32_t index = cn_add_collider(&world->state, owner, &record);
+        collider = collider_handle(&world->state, index);
+        cn_add_box(&world->state, index);
         cn_refit_body(&world->state, owner, mass);
     }
     cn_float_mode_leave(host);
@@ -153,7 +144,7 @@ cairn_collider cairn_collider_create(cairn_world *world, cairn_body body, const 
 }
 
 cairn_status cairn_collider_destroy(cairn_world *world, cairn_collider collider) {
-    const uint32_t index = find_collider(world, collider);
+    const uint32_t index = collider_to_change(world, collider);
     if (index == NONE) return refusal(world);
     Catalog *catalog = &world->state.catalog;
     const uint32_t body = catalog->colliders.items[index].body;
@@ -216,11 +207,8 @@ cairn_material cairn_collider_material(const cairn_world *world, cairn_collider 
 cairn_filter cairn_collider_filter(const cairn_world *world, cairn_collider collider) {
     return read_collider(world, collider)->filter;
 }
-bool cairn_collider_report_contacts(const cairn_world *world, cairn_collider collider) {
-    return read_collider(world, collider)->reports;
-}
-bool cairn_collider_is_sensor(const cairn_world *world, cairn_collider collider) {
-    return read_collider(world, collider)->sensor;
+uint32_t cairn_collider_flags(const cairn_world *world, cairn_collider collider) {
+    return read_collider(world, collider)->flags;
 }
 uint64_t cairn_collider_user(const cairn_world *world, cairn_collider collider) {
     return read_collider(world, collider)->user;
@@ -236,71 +224,103 @@ static Collider *edit_collider(cairn_world *world, uint32_t index) {
 typedef struct {
     State *state;
     Pose pose;
-    bool reports;
+    bool watchful;
 } Terrain;
 
 static void disturb_cell(void *context, Bounds cell) {
     const Terrain *terrain = context;
     const Bounds turned = bounds_transformed(cell, (Transform){vec_zero(), terrain->pose.rotation});
-    cn_disturb_bounds(terrain->state, bounds_at(terrain->pose.position, turned), terrain->reports);
+    cn_disturb_bounds(terrain->state, bounds_at(terrain->pose.position, turned), terrain->watchful);
 }
 
-static void swap_shape(State *state, uint32_t index, cairn_shape *shape) {
+// Wakes all around it as it was and as it will be; or, if only the cells of a heightfield differ, around
+// those.
+static void replace_collider(State *state, uint32_t index, const Collider *changed) {
     Collider *collider = &state->catalog.colliders.items[index];
     cairn_shape *old = collider->shape;
-    Terrain terrain = {state, collider_pose(collider, pose_of(state, collider->body)), collider->reports};
-    const bool edited = cn_visit_changes(old, shape, disturb_cell, &terrain);
+    Terrain terrain = {state, collider_pose(collider, pose_of(state, collider->body)), is_watchful(collider)};
+    const bool edited =
+        changed->shape != old && cn_visit_changes(old, changed->shape, disturb_cell, &terrain);
     if (!edited) cn_disturb_collider(state, index);
-    collider->shape = cairn_shape_retain(shape);
+    *collider = *changed;
+    cairn_shape_retain(collider->shape);
     cairn_shape_release(old);
-    cn_refit_collider(state, index);
+    state->catalog.flags_seen |= collider->flags;
+    cn_refit_box(state, index);
     if (!edited) cn_disturb_collider(state, index);
 }
 
-cairn_status cairn_collider_set_shape(cairn_world *world, cairn_collider collider, cairn_shape *shape) {
-    const uint32_t index = find_collider(world, collider);
+// Checks a value and puts it in a copy of a collider. It returns false if it is refused.
+typedef bool Change(cairn_world *world, Collider *copy, const void *value);
+
+// For what may change its body's mass.
+static cairn_status reshape(cairn_world *world, cairn_collider collider, Change *change, const void *value) {
+    const uint32_t index = collider_to_change(world, collider);
     if (index == NONE) return refusal(world);
     Collider changed = world->state.catalog.colliders.items[index];
-    changed.shape = shape;
     const FloatMode host = cn_float_mode_enter();
     cairn_mass storage, *mass = &storage;
     const bool valid =
-        check_shape(&world->last_error, shape, is_dynamic(place_of(&world->state, changed.body))) &&
-        plan_mass(world, changed.body, &changed, index, &mass);
+        change(world, &changed, value) && plan_mass(world, changed.body, &changed, index, &mass);
     if (valid) {
-        swap_shape(&world->state, index, shape);
+        replace_collider(&world->state, index, &changed);
         cn_refit_body(&world->state, changed.body, mass);
     }
     cn_float_mode_leave(host);
     return valid ? CAIRN_OK : refusal(world);
 }
 
+static bool change_shape(cairn_world *world, Collider *copy, const void *value) {
+    copy->shape = *(cairn_shape *const *)value;
+    return cn_check_collider_shape(&world->last_error, copy->shape,
+                                   is_dynamic(place_of(&world->state, copy->body)));
+}
+
+static bool change_transform(cairn_world *world, Collider *copy, const void *value) {
+    return place_collider(&world->last_error, copy, *(const cairn_transform *)value);
+}
+
+static bool change_density(cairn_world *world, Collider *copy, const void *value) {
+    return check_density(&world->last_error, copy->density = *(const float *)value);
+}
+
+static bool change_flags(cairn_world *world, Collider *copy, const void *value) {
+    const uint32_t flags = *(const uint32_t *)value;
+    copy->flags = (uint8_t)flags;
+    return check_flags(&world->last_error, flags);
+}
+
+cairn_status cairn_collider_set_shape(cairn_world *world, cairn_collider collider, cairn_shape *shape) {
+    return reshape(world, collider, change_shape, &shape);
+}
+cairn_status cairn_collider_set_transform(cairn_world *world, cairn_collider collider,
+                                          cairn_transform transform) {
+    return reshape(world, collider, change_transform, &transform);
+}
+cairn_status cairn_collider_set_density(cairn_world *world, cairn_collider collider, float density) {
+    return reshape(world, collider, change_density, &density);
+}
+cairn_status cairn_collider_set_flags(cairn_world *world, cairn_collider collider, uint32_t flags) {
+    return reshape(world, collider, change_flags, &flags);
+}
+
 cairn_status cairn_collider_set_material(cairn_world *world, cairn_collider collider,
                                          cairn_material material) {
-    const uint32_t index = find_collider(world, collider);
+    const uint32_t index = collider_to_change(world, collider);
     if (index == NONE || !cn_check_material(&world->last_error, "material", material)) return refusal(world);
     edit_collider(world, index)->material = material;
     return CAIRN_OK;
 }
 
 cairn_status cairn_collider_set_filter(cairn_world *world, cairn_collider collider, cairn_filter filter) {
-    const uint32_t index = find_collider(world, collider);
+    const uint32_t index = collider_to_change(world, collider);
     if (index == NONE) return refusal(world);
     edit_collider(world, index)->filter = filter;
     return CAIRN_OK;
 }
 
-cairn_status cairn_collider_set_report_contacts(cairn_world *world, cairn_collider collider, bool report) {
-    const uint32_t index = find_collider(world, collider);
-    if (index == NONE) return refusal(world);
-    world->state.catalog.colliders.items[index].reports = report;
-    cn_disturb_collider(&world->state, index);
-    world->state.catalog.has_reported |= report;
-    return CAIRN_OK;
-}
-
 cairn_status cairn_collider_set_user(cairn_world *world, cairn_collider collider, uint64_t user) {
-    const uint32_t index = find_collider(world, collider);
+    const uint32_t index = collider_to_change(world, collider);
     if (index == NONE) return refusal(world);
     world->state.catalog.colliders.items[index].user = user;
     world->state.catalog.stamp++;

@@ -1,93 +1,78 @@
-// A world's contacts without its solver: the dispatch table, updating, and reading.
+// What the game tells a world about contacts: which algorithms find them, and those that it has found itself.
 #include "dynamics/api/calls.h"
-#include "dynamics/events.h"
-#include "dynamics/pair_contact.h"
+#include "dynamics/contact_edit.h"
 
 cairn_status cairn_world_set_dispatch(cairn_world *world, const cairn_dispatch *dispatch) {
-    if (!world || !cn_check_dispatch(&world->last_error, dispatch)) return refusal(world);
+    if (!cn_may_change(world) || !cn_check_dispatch(&world->last_error, dispatch)) return refusal(world);
     State *state = &world->state;
-    world->has_dispatch = dispatch != NULL;
-    if (dispatch) world->dispatch = *dispatch;
+    world->rules.has_dispatch = dispatch != NULL;
+    if (dispatch) world->rules.dispatch = *dispatch;
     for (uint32_t body = 0; body < state->catalog.bodies.count; body++)
         if (!(place_of(state, body) & PLACE_STATIC)) cn_disturb_body(state, body);
     return CAIRN_OK;
 }
 
 cairn_dispatch cairn_world_dispatch(const cairn_world *world) {
-    return world && world->has_dispatch ? world->dispatch : cairn_dispatch_defaults();
+    return world && world->rules.has_dispatch ? world->rules.dispatch : cairn_dispatch_defaults();
 }
 
-cairn_status cairn_world_update_contacts(cairn_world *world) {
-    if (!world) return refusal(world);
+// ---- Supplying
+
+// m from its body's origin.
+#define FARTHEST_POINT 1e7
+
+cairn_contact_def cairn_contact_defaults(void) {
+    return (cairn_contact_def){DEF_COOKIE, .material.friction = cairn_collider_defaults().material.friction};
+}
+
+static bool check_patch(cairn_error *error, const cairn_patch *patch, Point origin) {
+    if (!cn_check_range(error, "patch.count", patch->count, 1, MAX_POINTS) ||
+        !cn_check_range(error, "the length of patch.normal",
+                        precise_length(precise(vec_import(patch->normal))), 1e-5, 1e5))
+        return false;
+    for (uint32_t i = 0; i < patch->count; i++)
+        if (!cn_check_range(error, "a point's distance from the body",
+                            precise_length(precise_sub(patch->points[i], origin)), 0, FARTHEST_POINT) ||
+            !cn_check_range(error, "a gap", (double)patch->gaps[i], (double)-GREATEST_VERTEX,
+                            (double)GREATEST_VERTEX))
+            return false;
+    return true;
+}
+
+static bool check_contact(cairn_world *world, const cairn_contact_def *def) {
+    cairn_error *error = &world->last_error;
+    if (!cn_check_cookie(error, "cairn_contact_defaults", def->cookie)) return false;
+    if (def->body_a.id == def->body_b.id)
+        return cn_fail(error, CAIRN_INVALID_ARGUMENT, "body_a and body_b are %s",
+                       def->body_a.id ? "the same body" : "both null");
+    const uint32_t a = def->body_a.id ? cn_find(world, BODY_HANDLE, def->body_a.id, "body_a") : NONE;
+    if (def->body_a.id && a == NONE) return false;
+    const uint32_t b = def->body_b.id ? cn_find(world, BODY_HANDLE, def->body_b.id, "body_b") : a;
+    const uint32_t moving = b != NONE && place_of(&world->state, b) & PLACE_STATIC && a != NONE ? a : b;
+    return b != NONE && check_patch(error, &def->patch, pose_of(&world->state, moving)->position) &&
+           cn_check_contact_material(error, &def->material);
+}
+
+static bool supply(cairn_world *world, const cairn_contact_def *defs, uint32_t count) {
+    Awake *awake = &world->state.awake;
+    if (!cn_check_room(&world->last_error, "supplied contacts",
+                       awake->supplied.count - awake->supplied_before, &(FreeList){0}, count) ||
+        (count && !cn_check_not_null(&world->last_error, "defs", defs)))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!check_contact(world, &defs[i])) return cn_fail_at(&world->last_error, "defs", i);
+    if (!array_reserve_more(&world->memory, &awake->supplied, count))
+        return cn_fail_memory(&world->last_error, "adding contacts");
+    for (uint32_t i = 0; i < count; i++)
+        *array_push(&awake->supplied) =
+            (Supplied){{defs[i].body_a, defs[i].body_b}, defs[i].patch, defs[i].material, .index = NONE};
+    awake->stamp++;
+    return true;
+}
+
+cairn_status cairn_world_add_contacts(cairn_world *world, const cairn_contact_def *defs, uint32_t count) {
     const FloatMode host = cn_float_mode_enter();
-    cn_forget_events(&world->state.awake);
-    const bool done = cn_update_contacts(world);
+    const bool done = cn_may_change(world) && supply(world, defs, count);
     cn_float_mode_leave(host);
-    if (done) cn_publish_events(&world->state.awake);
-    return done || cn_fail_memory(&world->last_error, "updating contacts") ? CAIRN_OK : refusal(world);
-}
-
-// ---- Reading
-
-typedef struct {
-    const cairn_world *world;
-    cairn_contact *contacts;
-    uint32_t capacity, count;
-} Listing;
-
-static bool is_alive(const State *state, const Pair *pair) {
-    return in_use(state->catalog.colliders.items[pair->colliders[0]].slot) &&
-           in_use(state->catalog.colliders.items[pair->colliders[1]].slot);
-}
-
-static void list_patch(Listing *listing, const Pair *pair, const Patch *patch, Point origin) {
-    const State *state = &listing->world->state;
-    if (listing->count++ >= listing->capacity) return;
-    listing->contacts[listing->count - 1] =
-        (cairn_contact){collider_handle(state, pair->colliders[0]),
-                        collider_handle(state, pair->colliders[1]), body_handle(state, pair->bodies[0]),
-                        body_handle(state, pair->bodies[1]), cn_export_patch(patch, origin)};
-}
-
-static void list_manifold(Listing *listing, const Pair *pair, const Manifold *manifold) {
-    if (!is_alive(&listing->world->state, pair)) return;
-    Patch patch = {.normal = manifold->normal};
-    for (; patch.count < MAX_POINTS && manifold->gaps[patch.count] != NO_POINT; patch.count++)
-        patch.points[patch.count] = manifold->arms[patch.count].vector,
-        patch.gaps[patch.count] = manifold->gaps[patch.count];
-    list_patch(listing, pair, &patch, centre_of(mover_of(&listing->world->state, pair->bodies[1])));
-}
-
-// It keeps no points, so they are found again.
-static void list_unsolved(Listing *listing, const Pair *pair) {
-    const cairn_world *world = listing->world;
-    if (!is_alive(&world->state, pair)) return;
-    CollisionPair shapes = shapes_of(&world->state, pair, least_margin(&world->state.awake.settings));
-    Collision found;
-    shapes.dispatch = world->has_dispatch ? &world->dispatch : NULL;
-    cn_collide(&shapes, &(CollisionCache){0}, &found, &(CollisionCounts){0});
-    for (uint32_t i = 0; i < found.count; i++)
-        list_patch(listing, pair, &found.patches[i], shapes.pose_b.position);
-}
-
-uint32_t cairn_world_contacts(const cairn_world *world, cairn_contact *contacts, uint32_t capacity) {
-    if (!world) return 0;
-    const Awake *awake = &world->state.awake;
-    const Sleeping *sleeping = &world->state.sleeping;
-    Listing listing = {world, contacts, contacts ? capacity : 0, 0};
-    const FloatMode host = cn_float_mode_enter();
-    for (uint32_t i = 0; i < awake->pairs.count; i++) {
-        const Pair *pair = &awake->pairs.items[i];
-        if (pair->meets) list_unsolved(&listing, pair);
-        for (uint32_t index = pair->manifold; index != NONE; index = awake->links.items[index].next)
-            list_manifold(&listing, pair, &awake->manifolds.items[index]);
-    }
-    for (uint32_t island = 0; island < sleeping->islands.count; island++) {
-        FOR_LIST(index, sleeping->contacts, sleeping->islands.items[island].first_contact) {
-            list_manifold(&listing, &sleeping->contacts.items[index].pair,
-                          &sleeping->contacts.items[index].manifold);
-        }
-    }
-    cn_float_mode_leave(host);
-    return listing.count;
+    return done ? CAIRN_OK : refusal(world);
 }

@@ -43,9 +43,16 @@ cairn_profile cairn_world_profile(const cairn_world *world) {
     return world ? world->profile : (cairn_profile){0};
 }
 
-static uint32_t count_waking(const Sleeping *sleeping) {
-    uint32_t count = 0;
-    FOR_WAKING_SLEEPERS(sleeper, sleeping) { count += sleeping->sleepers.items[sleeper].mover.body != NONE; }
+// Those that have been disabled since the last step are all disturbed.
+static uint32_t count_awake(const State *state) {
+    uint32_t count = state->awake.movers.count;
+    FOR_WAKING_SLEEPERS(sleeper, &state->sleeping) {
+        count += state->sleeping.sleepers.items[sleeper].mover.body != NONE;
+    }
+    for (uint32_t i = 0; i < state->awake.disturbed.count; i++) {
+        const Place place = place_of(state, state->awake.disturbed.items[i]);
+        count -= place & PLACE_DISABLED && (is_awake(place) || is_waking(state, place));
+    }
     return count;
 }
 
@@ -54,7 +61,7 @@ cairn_counters cairn_world_counters(const cairn_world *world) {
     const State *state = &world->state;
     return (cairn_counters){.steps = state->awake.steps,
                             .bodies = state->catalog.body_count,
-                            .awake_bodies = state->awake.movers.count + count_waking(&state->sleeping),
+                            .awake_bodies = count_awake(state),
                             .colliders = state->catalog.collider_count,
                             .joints = state->catalog.joint_count,
                             .pairs = state->awake.pairs.count,
@@ -100,6 +107,7 @@ static uint64_t mix_body(uint64_t hash, const State *state, uint32_t body) {
     memcpy(position, &pose->position, sizeof position);
     hash = mix(mix(mix(mix(hash, body_handle(state, body).id), position[0]), position[1]), position[2]);
     hash = mix_floats(hash, &pose->rotation, sizeof pose->rotation);
+    if (place & PLACE_DISABLED) hash = mix(hash, PLACE_DISABLED);
     if (!mover) return hash;
     hash = mix_floats(mix_floats(hash, &mover->velocity, sizeof mover->velocity), &mover->spin,
                       sizeof mover->spin);
@@ -107,7 +115,7 @@ static uint64_t mix_body(uint64_t hash, const State *state, uint32_t body) {
 }
 
 uint64_t cairn_world_hash(const cairn_world *world) {
-    if (!world) return 0;
+    if (!cn_may_read_contacts(world)) return 0;
     const State *state = &world->state;
     uint64_t hash = 1;
     for (uint32_t body = 0; body < state->catalog.bodies.count; body++)

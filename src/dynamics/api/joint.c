@@ -57,7 +57,7 @@ static uint32_t add_joint(cairn_world *world, const cairn_joint_def *def) {
     JointDetail detail;
     const Catalog *catalog = &world->state.catalog;
     if (!cn_plan_joint(world, def, &joint, &detail) ||
-        !cn_check_room(&world->last_error, "joints", catalog->joints.count, &catalog->free_joints) ||
+        !cn_check_room(&world->last_error, "joints", catalog->joints.count, &catalog->free_joints, 1) ||
         !(cn_reserve_joints(&world->memory, &world->state, 1) ||
           cn_fail_memory(&world->last_error, "creating a joint")))
         return NONE;
@@ -72,14 +72,14 @@ static uint32_t add_joint(cairn_world *world, const cairn_joint_def *def) {
 
 cairn_joint cairn_joint_create(cairn_world *world, const cairn_joint_def *def, cairn_error *error) {
     const FloatMode host = cn_float_mode_enter();
-    const uint32_t index = world ? add_joint(world, def) : NONE;
+    const uint32_t index = cn_may_change(world) ? add_joint(world, def) : NONE;
     cn_float_mode_leave(host);
     cn_tell(world, index != NONE, error);
     return index != NONE ? joint_handle(&world->state, index) : (cairn_joint){0};
 }
 
 cairn_status cairn_joint_destroy(cairn_world *world, cairn_joint joint) {
-    const uint32_t index = find_joint(world, joint);
+    const uint32_t index = joint_to_change(world, joint);
     if (index == NONE) return refusal(world);
     cn_drop_joint(&world->state, index);
     return CAIRN_OK;
@@ -188,7 +188,7 @@ cairn_status cairn_joint_pulleys(const cairn_world *world, cairn_joint joint, ca
 typedef bool Change(cairn_world *world, uint32_t index, const void *value);
 
 static cairn_status change_joint(cairn_world *world, cairn_joint joint, Change *change, const void *value) {
-    const uint32_t index = find_joint(world, joint);
+    const uint32_t index = joint_to_change(world, joint);
     if (index == NONE) return refusal(world);
     const FloatMode host = cn_float_mode_enter();
     const bool done = change(world, index, value);
@@ -295,14 +295,14 @@ cairn_status cairn_joint_set_enabled(cairn_world *world, cairn_joint joint, bool
 }
 
 cairn_status cairn_joint_set_strength(cairn_world *world, cairn_joint joint, cairn_joint_strength strength) {
-    const uint32_t index = find_joint(world, joint);
+    const uint32_t index = joint_to_change(world, joint);
     if (index == NONE || !cn_check_strength(&world->last_error, strength)) return refusal(world);
     replace(world, index, &detail_at(world, index)->strength, &strength, sizeof strength);
     return CAIRN_OK;
 }
 
 cairn_status cairn_joint_set_collide(cairn_world *world, cairn_joint joint, bool collide) {
-    const uint32_t index = find_joint(world, joint);
+    const uint32_t index = joint_to_change(world, joint);
     if (index == NONE) return refusal(world);
     if (replace(world, index, &joint_at(world, index)->collide, &collide, sizeof collide))
         cn_review_joined_pairs(&world->state, index);
@@ -310,7 +310,7 @@ cairn_status cairn_joint_set_collide(cairn_world *world, cairn_joint joint, bool
 }
 
 cairn_status cairn_joint_set_user(cairn_world *world, cairn_joint joint, uint64_t user) {
-    const uint32_t index = find_joint(world, joint);
+    const uint32_t index = joint_to_change(world, joint);
     if (index == NONE) return refusal(world);
     detail_at(world, index)->user = user;
     world->state.catalog.stamp++;

@@ -1,9 +1,6 @@
 // What a joint's settings may be.
 #include "dynamics/api/joint_defs.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #define GREATEST_STIFFNESS 1e15 // or damping
 #define GREATEST_FREQUENCY 1e6  // Hz
 #define GREATEST_DAMPING_RATIO 1e3
@@ -11,16 +8,6 @@
 
 // m. A rod or a rope that is shorter has no direction to speak of.
 #define LEAST_LENGTH 1e-4f
-
-bool cn_fail_within(cairn_error *error, const char *format, ...) {
-    const cairn_error inner = *error;
-    char holder[32];
-    va_list values;
-    va_start(values, format);
-    (void)vsnprintf(holder, sizeof holder, format, values);
-    va_end(values);
-    return cn_fail(error, inner.status, "%s.%s", holder, inner.message);
-}
 
 bool cn_find_joint_bodies(cairn_world *world, const cairn_body handles[JOINT_SIDES],
                           const char *const fields[JOINT_SIDES], uint32_t bodies[JOINT_SIDES]) {

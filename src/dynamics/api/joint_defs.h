@@ -13,12 +13,13 @@ static inline uint32_t find_joint(const cairn_world *world, cairn_joint joint) {
     return cn_find(world, JOINT_HANDLE, joint.id, "joint");
 }
 
+static inline uint32_t joint_to_change(cairn_world *world, cairn_joint joint) {
+    return find_to_change(world, JOINT_HANDLE, joint.id, "joint");
+}
+
 // Null handles give NONE. `fields` name them, and no body may come twice.
 bool cn_find_joint_bodies(cairn_world *world, const cairn_body handles[JOINT_SIDES],
                           const char *const fields[JOINT_SIDES], uint32_t bodies[JOINT_SIDES]);
-
-// Puts the name of what holds a field before the message of a check that has failed on it. Returns false.
-bool cn_fail_within(cairn_error *error, const char *format, ...) PRINTF_LIKE(2);
 
 bool cn_check_joint_kind(cairn_error *error, const Joint *joint, cairn_joint_kind kind);
 bool cn_check_spring(cairn_error *error, cairn_spring spring);

@@ -62,9 +62,9 @@ static bool resize(cairn_world *world, uint32_t owner, uint32_t count,
     FOR_ROWS(row, state, owner) {
         if (kept < count) indices[kept++] = row;
     }
-    if (state->catalog.joints.count + (count - kept) > MAX_OBJECTS + state->catalog.free_joints.count)
-        return cn_fail(&world->last_error, CAIRN_LIMIT_EXCEEDED, "a world holds at most %d joints and rows",
-                       MAX_OBJECTS);
+    if (!cn_check_room(&world->last_error, "joints and rows", state->catalog.joints.count,
+                       &state->catalog.free_joints, count - kept))
+        return false;
     if (!cn_reserve_joints(&world->memory, state, count - kept))
         return cn_fail_memory(&world->last_error, "adding rows");
     cn_drop_rows(state, kept ? indices[kept - 1] : owner);
@@ -88,7 +88,7 @@ static bool same_row(const cairn_joint_row *a, const cairn_joint_row *b) {
 
 cairn_status cairn_joint_set_rows(cairn_world *world, cairn_joint joint, const cairn_joint_row *rows,
                                   uint32_t count) {
-    const uint32_t owner = find_joint(world, joint);
+    const uint32_t owner = joint_to_change(world, joint);
     uint32_t bodies[CAIRN_MAX_JOINT_ROWS][JOINT_SIDES], indices[CAIRN_MAX_JOINT_ROWS] = {0};
     if (owner == NONE ||
         !cn_check_joint_kind(&world->last_error, &world->state.catalog.joints.items[owner],

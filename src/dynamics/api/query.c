@@ -30,7 +30,7 @@ static bool is_hidden(const State *state, const cairn_query_filter *filter, uint
     const Collider *collider = &state->catalog.colliders.items[index];
     const Place place = place_of(state, collider->body);
     bool hidden = !(collider->filter.category & filter->mask) ||
-                  (collider->sensor && filter->ignore_sensors) ||
+                  (is_sensor(collider) && filter->ignore_sensors) ||
                   (place & PLACE_STATIC ? filter->ignore_static
                    : is_dynamic(place)  ? filter->ignore_dynamic
                                         : filter->ignore_kinematic);
@@ -46,7 +46,7 @@ static float search_leaf(void *context, uint32_t leaf, float limit) {
     const State *state = scope->state;
     const uint32_t index = scope->leaves_are_proxies ? state->awake.proxy_colliders.items[leaf] : leaf;
     const Collider *collider = &state->catalog.colliders.items[index];
-    if (scope->filter ? is_hidden(state, scope->filter, index) : collider->sensor) return limit;
+    if (scope->filter ? is_hidden(state, scope->filter, index) : is_sensor(collider)) return limit;
     const Pose pose = collider_pose(collider, pose_of(state, collider->body));
     scope->search->owner = index, scope->search->material_id = collider->material.user_id;
     cn_search_shape(scope->search, collider->shape, &pose);
@@ -166,7 +166,7 @@ static void cast_chunk(void *context, uint32_t begin, uint32_t end, uint32_t wor
 
 cairn_status cairn_world_cast_rays(cairn_world *world, const cairn_ray *rays, uint32_t count,
                                    const cairn_query_filter *filter, cairn_hit *hits) {
-    if (!world || !check_filter(&world->last_error, world, filter) ||
+    if (!cn_may_change(world) || !check_filter(&world->last_error, world, filter) ||
         (count && (!cn_check_not_null(&world->last_error, "rays", rays) ||
                    !cn_check_not_null(&world->last_error, "hits", hits))))
         return refusal(world);

@@ -13,6 +13,7 @@ cairn_world_def cairn_world_defaults(void) {
                              .substeps = 8,
                              .max_steps = 4,
                              .sleep = true,
+                             .reports.impact_speed = 1,
                              .threads = 1};
 }
 
@@ -29,13 +30,19 @@ static bool check_max_steps(cairn_error *error, uint32_t steps) {
     return cn_check_range(error, "max_steps", steps, 1, UINT32_MAX);
 }
 
+static bool check_reports(cairn_error *error, cairn_reports reports) {
+    return cn_check_range(error, "reports.impact_speed", (double)reports.impact_speed, 0, GREATEST_SPEED);
+}
+
 static bool check_def(cairn_error *error, const cairn_world_def *def) {
     const uint32_t lanes = def->lanes;
     return cn_check_cookie(error, "cairn_world_defaults", def->cookie) &&
            check_gravity(error, def->gravity) && check_step_length(error, def->step_length) &&
            check_substeps(error, def->substeps) && check_max_steps(error, def->max_steps) &&
            cn_check_range(error, "threads", def->threads, 0, MAX_THREADS) &&
-           cn_check_allocator(error, def->allocator) &&
+           check_reports(error, def->reports) && cn_check_allocator(error, def->allocator) &&
+           (!def->jobs || def->jobs->submit ||
+            cn_fail(error, CAIRN_INVALID_ARGUMENT, "jobs.submit is null")) &&
            (lanes <= 1 || lanes == 4 || lanes == 8 || lanes == 16 ||
             cn_fail(error, CAIRN_INVALID_ARGUMENT, "lanes is %u, but must be 0, 1, 4, 8 or 16", lanes));
 }
@@ -52,12 +59,18 @@ cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) 
     }
     memset(world, 0, sizeof *world);
     world->memory = memory;
-    world->state.awake.settings = (Settings){vec_import(def->gravity), def->step_length, def->substeps,
-                                             def->max_steps,           def->sleep,       def->id};
+    world->state.awake.settings = (Settings){vec_import(def->gravity),
+                                             def->step_length,
+                                             def->substeps,
+                                             def->max_steps,
+                                             def->sleep,
+                                             def->id,
+                                             def->reports};
+    world->rules.world = world;
     world->state.awake.interpolation = 1;
     world->solver.kernels = cn_kernels_for(def->lanes ? def->lanes : cn_native_lanes());
     const uint32_t threads = def->threads ? def->threads : min_u32(cn_core_count(), MAX_THREADS);
-    if (threads > 1) world->tasks = cn_tasks_create(&world->memory, threads, error);
+    if (threads > 1) world->tasks = cn_tasks_create(&world->memory, threads, def->jobs, error);
     if (threads > 1 && !world->tasks) {
         cairn_world_destroy(world);
         return NULL;
@@ -67,12 +80,22 @@ cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) 
 }
 
 void cairn_world_destroy(cairn_world *world) {
-    if (!world) return;
+    if (!cn_may_change(world)) return;
+    if (world->activity == IN_HOOK) {
+        world->doomed = true;
+        return;
+    }
     Memory memory = world->memory;
     cn_tasks_destroy(&memory, world->tasks);
     cn_state_release(&memory, &world->state);
     cn_release_pair_scratch(&memory, &world->pairs);
     cn_release_contact_scratch(&memory, &world->contacts);
+    cn_release_overlap_scratch(&memory, &world->overlaps);
+    array_release(&memory, &world->hooks);
+    array_release(&memory, &world->arrivals.boxes);
+    array_release(&memory, &world->arrivals.ids);
+    array_release(&memory, &world->arrivals.keys);
+    array_release(&memory, &world->waived.cells);
     cn_release_groups(&memory, &world->groups);
     cn_release_islands(&memory, &world->islands);
     cn_release_solver(&memory, &world->solver);
@@ -99,8 +122,13 @@ static bool restore_modules(const Modules *modules, const ByteArray saved[MAX_MO
 }
 
 cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source) {
-    if (!world || !cn_check_not_null(&world->last_error, "source", source)) return refusal(world);
+    if (!cn_may_change(world) || !cn_check_not_null(&world->last_error, "source", source))
+        return refusal(world);
     if (world == source) return CAIRN_OK;
+    if (source->activity == IN_STEP) {
+        cn_fail(&world->last_error, CAIRN_BUSY, "source is in the middle of a step");
+        return refusal(world);
+    }
     if (world->modules.count != source->modules.count) {
         cn_fail(&world->last_error, CAIRN_UNSUPPORTED, "the two worlds have different modules");
         return refusal(world);
@@ -115,8 +143,10 @@ cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source) {
     if (ready) {
         cn_state_copy(&world->state, &source->state);
         restore_modules(&world->modules, saved, true);
-        world->has_dispatch = source->has_dispatch;
-        if (source->has_dispatch) world->dispatch = source->dispatch;
+        world->rules.callbacks = source->rules.callbacks;
+        world->rules.has_dispatch = source->rules.has_dispatch;
+        if (source->rules.has_dispatch) world->rules.dispatch = source->rules.dispatch;
+        world->hooks_ran = source->hooks_ran;
     }
     for (uint32_t i = 0; i < source->modules.count; i++) array_release(&world->memory, &saved[i]);
     return ready || cn_fail_memory(&world->last_error, "copying a world") ? CAIRN_OK : refusal(world);
@@ -144,7 +174,7 @@ static void wake_all(State *state) {
 }
 
 cairn_status cairn_world_set_gravity(cairn_world *world, cairn_vec3 gravity) {
-    if (!world || !check_gravity(&world->last_error, gravity)) return refusal(world);
+    if (!cn_may_change(world) || !check_gravity(&world->last_error, gravity)) return refusal(world);
     const Vec3 old = settings_of(world)->gravity;
     if (old.x == gravity.x && old.y == gravity.y && old.z == gravity.z) return CAIRN_OK;
     edit_settings(world)->gravity = vec_import(gravity);
@@ -153,32 +183,40 @@ cairn_status cairn_world_set_gravity(cairn_world *world, cairn_vec3 gravity) {
 }
 
 cairn_status cairn_world_set_step_length(cairn_world *world, double seconds) {
-    if (!world || !check_step_length(&world->last_error, seconds)) return refusal(world);
+    if (!cn_may_change(world) || !check_step_length(&world->last_error, seconds)) return refusal(world);
     if (seconds != settings_of(world)->step_length) edit_settings(world)->step_length = seconds;
     return CAIRN_OK;
 }
 
 cairn_status cairn_world_set_substeps(cairn_world *world, uint32_t substeps) {
-    if (!world || !check_substeps(&world->last_error, substeps)) return refusal(world);
+    if (!cn_may_change(world) || !check_substeps(&world->last_error, substeps)) return refusal(world);
     if (substeps != settings_of(world)->substeps) edit_settings(world)->substeps = substeps;
     return CAIRN_OK;
 }
 
 cairn_status cairn_world_set_max_steps(cairn_world *world, uint32_t max_steps) {
-    if (!world || !check_max_steps(&world->last_error, max_steps)) return refusal(world);
+    if (!cn_may_change(world) || !check_max_steps(&world->last_error, max_steps)) return refusal(world);
     world->state.awake.settings.max_steps = max_steps;
     world->state.awake.stamp++;
     return CAIRN_OK;
 }
 
 cairn_status cairn_world_set_sleep(cairn_world *world, bool sleep) {
-    if (!world) return refusal(world);
+    if (!cn_may_change(world)) return refusal(world);
     if (sleep == settings_of(world)->sleep) return CAIRN_OK;
     edit_settings(world)->sleep = sleep;
     if (!sleep) wake_all(&world->state);
     return CAIRN_OK;
 }
 
+cairn_status cairn_world_set_reports(cairn_world *world, cairn_reports reports) {
+    if (!cn_may_change(world) || !check_reports(&world->last_error, reports)) return refusal(world);
+    world->state.awake.settings.reports = reports;
+    world->state.awake.stamp++;
+    return CAIRN_OK;
+}
+
+cairn_reports cairn_world_reports(const cairn_world *world) { return settings_of(world)->reports; }
 cairn_vec3 cairn_world_gravity(const cairn_world *world) { return vec_export(settings_of(world)->gravity); }
 double cairn_world_step_length(const cairn_world *world) { return settings_of(world)->step_length; }
 uint32_t cairn_world_substeps(const cairn_world *world) { return settings_of(world)->substeps; }

@@ -43,14 +43,8 @@ static void unlink_joint(State *state, uint32_t index) {
 }
 
 void cn_review_joined_pairs(State *state, uint32_t index) {
-    for (int side = 0; side < JOINT_SIDES; side++) {
-        const uint32_t body = state->catalog.joints.items[index].bodies[side];
-        cn_disturb_body(state, body);
-        if (!is_awake(place_of(state, body))) continue;
-        FOR_COLLIDERS(collider, state, body) {
-            state->awake.moved.items[state->sleeping.proxies.items[collider]] = true;
-        }
-    }
+    for (int side = 0; side < JOINT_SIDES; side++)
+        cn_review_pairs_of(state, state->catalog.joints.items[index].bodies[side]);
 }
 
 void cn_move_joint(State *state, uint32_t index, const uint32_t bodies[JOINT_SIDES]) {
@@ -90,12 +84,15 @@ void cn_review_joint(State *state, uint32_t index) {
     }
 }
 
-static void enable_one(State *state, uint32_t index, bool enabled) {
+void cn_restart_joint(State *state, uint32_t index) {
     cn_deactivate_joint(state, index);
     cn_review_joined_pairs(state, index);
+    unload(load_of(state, index));
+}
+
+static void enable_one(State *state, uint32_t index, bool enabled) {
+    cn_restart_joint(state, index);
     state->catalog.joints.items[index].enabled = enabled;
-    JointLoad *load = load_of(state, index);
-    *load = (JointLoad){.angles = {load->angles[0], load->angles[1]}, .strained = fresh_load().strained};
 }
 
 void cn_enable_joint(State *state, uint32_t index, bool enabled) {

@@ -19,6 +19,9 @@ void cn_drop_rows(State *state, uint32_t after);
 void cn_review_joint(State *state, uint32_t index);
 void cn_review_row(State *state, uint32_t index);
 
+// Takes it out of the solver with its load, until the next step finds whether it can be active.
+void cn_restart_joint(State *state, uint32_t index);
+
 // After a change to whether its bodies may collide.
 void cn_review_joined_pairs(State *state, uint32_t index);
 

@@ -91,6 +91,10 @@ typedef struct {
 // Its first step is solved directly, which finds its load before it can sag.
 static inline JointLoad fresh_load(void) { return (JointLoad){.strained = FLT_MIN}; }
 
+static inline void unload(JointLoad *load) {
+    *load = (JointLoad){.angles = {load->angles[0], load->angles[1]}, .strained = fresh_load().strained};
+}
+
 // A joint with an awake dynamic body.
 typedef struct {
     JointLoad load;

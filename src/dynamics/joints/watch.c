@@ -15,7 +15,7 @@
 
 bool cn_reserve_breaks(State *state, Memory *memory) {
     return !state->catalog.has_watched_joints ||
-           array_reserve_more(memory, &state->awake.breaks, state->awake.joints.count);
+           array_reserve_more(memory, &state->awake.events.breaks, state->awake.joints.count);
 }
 
 static bool keeps_up(float speed, float wanted) {
@@ -59,12 +59,12 @@ static void watch_strength(State *state, uint32_t index) {
     Vec3 force, torque;
     cn_joint_load(state, index, &force, &torque);
     if (vec_length(force) <= detail->strength.force && vec_length(torque) <= detail->strength.torque) return;
-    *array_push(&state->awake.breaks) = (cairn_joint_break){joint_handle(state, index),
-                                                            body_handle(state, joint->bodies[0]),
-                                                            body_handle(state, joint->bodies[1]),
-                                                            vec_export(force),
-                                                            vec_export(torque),
-                                                            detail->user};
+    *array_push(&state->awake.events.breaks) = (cairn_joint_break){joint_handle(state, index),
+                                                                   body_handle(state, joint->bodies[0]),
+                                                                   body_handle(state, joint->bodies[1]),
+                                                                   vec_export(force),
+                                                                   vec_export(torque),
+                                                                   detail->user};
     cn_enable_joint(state, index, false);
     joint->broken = true;
 }

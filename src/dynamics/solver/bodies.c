@@ -1,11 +1,13 @@
 #include "dynamics/solver/bodies.h"
 
+#include "core/error.h"
+
 // A light link in a taut chain would swing faster than a substep can follow: its period is 2 pi sqrt(I /
 // tension). So no inertia counts as less than this many times h^2 tension.
 #define TAUT_INERTIA 4.0f
 
-// Impossible demands can make a body's speed grow without bound. Past this many m/s or rad/s it is stopped
-// where it was, before infinities can reach the trees.
+// Impossible demands can make a body's speed grow without bound. Past this many m/s or rad/s it has
+// overflowed, which is caught before infinities can reach the trees.
 #define RUNAWAY_SPEED 1e10f
 
 // R diag(d) R'
@@ -31,12 +33,23 @@ static void eliminate_axis(Sym3 *w, int axis) {
         kept.x * kept.z * (w->xz - share.x * column.z), kept.y * kept.z * (w->yz - share.y * column.z)};
 }
 
-Sym3 cn_inverse_inertia(Quat orientation, Vec3 inertia, uint32_t locks) {
+static Sym3 inverse_inertia(Quat orientation, Vec3 inertia, uint32_t locks) {
     if ((locks & CAIRN_LOCK_ROTATION) == CAIRN_LOCK_ROTATION) return (Sym3){0};
     Sym3 inverse = turned_diagonal(orientation, vec_reciprocal(inertia));
     for (int axis = 0; axis < 3 && locks & CAIRN_LOCK_ROTATION; axis++)
         if (locks & (uint32_t)CAIRN_LOCK_ROTATION_X << axis) eliminate_axis(&inverse, axis);
     return inverse;
+}
+
+Screw cn_response_to(const Mover *mover, Vec3 linear, Vec3 angular) {
+    const Sym3 inverse = inverse_inertia(mover->orientation, mover->inertia, mover->locks);
+    return (Screw){vec_mul(vec_scale(linear, mover->inverse_mass), free_axes(mover->locks)), 0,
+                   sym_apply(&inverse, angular), 0};
+}
+
+Screw cn_speeds_after(const Mover *mover, Vec3 impulse, Vec3 angular_impulse) {
+    const Screw change = cn_response_to(mover, impulse, angular_impulse);
+    return (Screw){vec_add(change.linear, mover->velocity), 0, vec_add(change.angular, mover->spin), 0};
 }
 
 static Vec3 taut_inertia(const Pass *pass, const Mover *mover) {
@@ -48,7 +61,7 @@ static void load_dynamics(const Pass *pass, const Mover *mover, uint32_t slot) {
     const Vec3 inertia = taut_inertia(pass, mover);
     const Vec3 free = free_axes(mover->locks), inverse_masses = vec_scale(free, mover->inverse_mass);
     const Vec3 inverse = vec_reciprocal(inertia);
-    const Sym3 w = mover->locks ? cn_inverse_inertia(mover->orientation, inertia, mover->locks)
+    const Sym3 w = mover->locks ? inverse_inertia(mover->orientation, inertia, mover->locks)
                                 : turned_diagonal(mover->orientation, inverse);
     const Vec3 gravity = vec_mul(vec_scale(pass->state->awake.settings.gravity, mover->gravity_scale), free);
     const float lock_give = mover->locks ? mover->inverse_mass : 0;
@@ -85,8 +98,6 @@ void cn_load_bodies(const Pass *pass, uint32_t used, uint32_t begin, uint32_t en
     }
 }
 
-static bool same_rotation(Quat a, Quat b) { return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w; }
-
 static float size_of(const Screw *screw) {
     return vec_length_squared(screw->linear) + vec_length_squared(screw->angular);
 }
@@ -108,15 +119,17 @@ static void take_on_inertia(const Pass *pass, Vec3 old, Mover *mover) {
                           free_spin_axes(mover->locks));
 }
 
-static void store_body(const Pass *pass, uint32_t slot, Mover *mover, Motion *motion) {
+static void note_overflow(const Pass *pass, Mover *mover) {
+    mover->overflow = OVERFLOWED;
+    shared_set(&pass->state->awake.overflows, true);
+}
+
+static void store_body(const Pass *pass, uint32_t slot, float rate, Mover *mover, Motion *motion) {
     const Bodies *bodies = &pass->bodies;
     const Quat orientation = bodies->attitude[slot].orientation;
     mover->previous = mover->pose;
     if (has_run_away(bodies, slot)) {
-        mover->velocity = mover->spin = motion->shift = vec_zero();
-        mover->tension = 0;
-        motion->swung =
-            GREATEST_VERTEX; // so that its pairs, whose gaps have run away too, are collided afresh
+        note_overflow(pass, mover);
         return;
     }
     Vec3 shift = motion->shift = bodies->moved[slot].linear;
@@ -130,6 +143,11 @@ static void store_body(const Pass *pass, uint32_t slot, Mover *mover, Motion *mo
     }
     mover->pose.position =
         point_add(mover->pose.position, vec_add(shift, vec_zero())); // adding 0 drops a zero's sign
+    const Point at = mover->pose.position;
+    if (fabs(at.x) > MAX_COORDINATE || fabs(at.y) > MAX_COORDINATE || fabs(at.z) > MAX_COORDINATE)
+        note_overflow(pass, mover);
+    mover->acceleration = vec_scale(vec_sub(bodies->velocity[slot].linear, mover->velocity), rate);
+    mover->spin_acceleration = vec_scale(vec_sub(bodies->velocity[slot].angular, mover->spin), rate);
     mover->velocity = bodies->velocity[slot].linear;
     mover->spin = bodies->velocity[slot].angular;
     mover->tension = bodies->before[slot].spare;
@@ -140,7 +158,8 @@ static void store_body(const Pass *pass, uint32_t slot, Mover *mover, Motion *mo
 
 void cn_store_bodies(const Pass *pass, uint32_t begin, uint32_t end) {
     Awake *awake = &pass->state->awake;
+    const float rate = 1 / pass->dt;
     for (uint32_t slot = max_u32(begin, FIXED_SLOT + 1); slot < min_u32(end, pass->slot_count); slot++)
-        store_body(pass, slot, &awake->movers.items[pass->movers[slot]],
+        store_body(pass, slot, rate, &awake->movers.items[pass->movers[slot]],
                    &awake->motions.items[pass->movers[slot]]);
 }

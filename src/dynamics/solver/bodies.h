@@ -9,7 +9,8 @@ void cn_load_bodies(const Pass *pass, uint32_t used, uint32_t begin, uint32_t en
 
 void cn_store_bodies(const Pass *pass, uint32_t begin, uint32_t end);
 
-// In world axes, for turning about those that are not locked.
-Sym3 cn_inverse_inertia(Quat orientation, Vec3 inertia, uint32_t locks);
+// What a force and torque at its centre do to a dynamic body, within its locks; and where impulses leave it.
+Screw cn_response_to(const Mover *mover, Vec3 linear, Vec3 angular);
+Screw cn_speeds_after(const Mover *mover, Vec3 impulse, Vec3 angular_impulse);
 
 #endif

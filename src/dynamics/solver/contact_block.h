@@ -19,8 +19,8 @@ typedef struct {
 
 // What a block of single points never touches comes last.
 typedef struct {
-    uint32_t point_count;         // 1, or MAX_POINTS if any lane has more
-    bool bounces, rolls, tumbles; // in some lane
+    uint32_t point_count;                           // 1, or MAX_POINTS if any lane has more
+    bool bounces, rolls, tumbles, conveys, listens; // in some lane
     Side sides[2];
     LaneVec normal, tangent;
     Lane friction, shear_mass;
@@ -39,6 +39,8 @@ typedef struct {
     Lane violent, inverse_mass; // if it tumbles
     Lane rolling_arm, rolling_mass;
     LaneVec rolling_torque;
+    Lane belt[2];                    // if it conveys: the speeds along t and u that friction aims for
+    Lane blow_speed, blow_x, blow_y; // if it listens: the fastest that it has closed, and where
 } ContactBlock;
 
 RunKernel KERNEL(prepare_contacts), KERNEL(bounce_contacts), KERNEL(sweep_contacts), KERNEL(push_contacts),
@@ -63,6 +65,12 @@ LANE_INLINE Components components_of(const ContactBlock *block, LaneScrew screw)
                         {v_dot(t, screw.linear), v_dot(u, screw.linear)},
                         {v_dot(t, screw.angular), v_dot(u, screw.angular)},
                         v_dot(n, screw.angular)};
+}
+
+LANE_INLINE Components relative_in(const ContactBlock *block, const Screw *screws) {
+    LaneScrew both_screws[2];
+    gather_both(screws, block->sides, both_screws);
+    return components_of(block, relative(block->sides, both_screws));
 }
 
 // A single point has no torque about itself.

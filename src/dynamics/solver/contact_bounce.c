@@ -1,4 +1,5 @@
-// Restitution: one impulse, at the moment that an unloaded manifold would close.
+// Restitution: one impulse, at the moment that an unloaded manifold would close. Impact events are measured
+// at the same moment.
 #include "dynamics/solver/contact_block.h"
 
 // m/s. Slower impacts are dead, so that bouncing ends.
@@ -23,10 +24,24 @@ static Impact find_impact(const ContactBlock *block, const Components *motion, f
     return (Impact){mul(x, share), mul(y, share), mul(room, share), greater(total, zero())};
 }
 
-static Components relative_in(const ContactBlock *block, const Screw *screws) {
-    LaneScrew both_screws[2];
-    gather_both(screws, block->sides, both_screws);
-    return components_of(block, relative(block->sides, both_screws));
+// At the time of the positions, which the velocities are ahead of. Also gives the acceleration there.
+static Lane speed_before(const Pass *pass, const ContactBlock *block, const Components *motion,
+                         const Impact *impact, Lane *fall) {
+    *fall = along_normal_at(relative_in(block, pass->bodies.acceleration), impact->x, impact->y);
+    return msub(along_normal_at(*motion, impact->x, impact->y), *fall, splat(pass->lead));
+}
+
+// For impact events.
+static void note_blow(const Pass *pass, ContactBlock *block) {
+    const Components motion = relative_in(block, pass->bodies.velocity);
+    const Impact impact = find_impact(block, &motion, pass->ahead);
+    if (!any(impact.closes)) return;
+    Lane fall;
+    const Lane speed = negate(speed_before(pass, block, &motion, &impact, &fall));
+    const Mask faster = both(impact.closes, greater(speed, block->blow_speed));
+    block->blow_speed = choose(faster, speed, block->blow_speed);
+    block->blow_x = choose(faster, impact.x, block->blow_x),
+    block->blow_y = choose(faster, impact.y, block->blow_y);
 }
 
 // The bounce comes `room` early. With acceleration a over that distance, the speed that leaves the right
@@ -40,8 +55,8 @@ static bool bounce_block(const Pass *pass, ContactBlock *block) {
     const Impact impact = find_impact(block, &motion, pass->ahead);
     bouncing = both(bouncing, impact.closes);
     if (!any(bouncing)) return false;
-    const Lane fall = along_normal_at(relative_in(block, pass->bodies.acceleration), impact.x, impact.y);
-    const Lane before = msub(along_normal_at(motion, impact.x, impact.y), fall, splat(pass->lead));
+    Lane fall;
+    const Lane before = speed_before(pass, block, &motion, &impact, &fall);
     bouncing = both(bouncing, less(before, splat(-BOUNCE_SPEED)));
     if (!any(bouncing)) return false;
 
@@ -63,6 +78,7 @@ void KERNEL(bounce_contacts)(const Pass *pass, const Run *run, uint32_t begin, u
     ContactBlock *blocks = run->blocks;
     for (ContactBlock *block = blocks + begin; block < blocks + end; block++) {
         if (block->tumbles && pass->round == 0) KERNEL(renew_masses)(pass, block);
+        if (block->listens) note_blow(pass, block);
         if (block->bounces && bounce_block(pass, block)) shared_set(pass->flag, true);
     }
 }

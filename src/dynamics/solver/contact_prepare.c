@@ -5,6 +5,9 @@
 // twice that.
 #define BEARING_SLOPS 2.5f
 
+// m/s. A contact that begins a step slipping more slowly than this has its static friction.
+#define STICKING_SPEED 0.01f
+
 static const Manifold padding = {
     .normal = {{0, 1, 0}}, .gaps = {NO_POINT, NO_POINT, NO_POINT, NO_POINT}, .slop = 1};
 
@@ -146,6 +149,31 @@ static void prepare_rolling(ContactBlock *block, const float *const at[LANE_WIDT
     block->rolling_torque = gather_vector(at, ROW(Manifold, rolling_torque), NULL);
 }
 
+// ---- Surfaces
+
+static void choose_friction(const Pass *pass, ContactBlock *block, const Lane *static_friction) {
+    const Components motion = relative_in(block, pass->bodies.velocity);
+    Lane slip = zero();
+    for (int i = 0; i < 2; i++)
+        slip =
+            add(slip, square(block->conveys ? sub(motion.tangents[i], block->belt[i]) : motion.tangents[i]));
+    if (block->point_count > 1) slip = add(slip, square(mul(motion.twist, block->twist_arm)));
+    block->friction = choose(less(slip, square(splat(STICKING_SPEED))),
+                             most(*static_friction, block->friction), block->friction);
+}
+
+LANE_INLINE void prepare_surfaces(const Pass *pass, ContactBlock *block, const float *const at[LANE_WIDTH]) {
+    Lane row[4];
+    gather_four(at, ROW(Manifold, belt), row);
+    block->conveys = any(greater(add(magnitude(row[0]), magnitude(row[1])), zero()));
+    if (block->conveys) block->belt[0] = row[0], block->belt[1] = row[1];
+    block->listens = any(greater(row[3], zero()));
+    if (block->listens) block->blow_speed = block->blow_x = block->blow_y = zero();
+    if (!any(greater(row[2], block->friction))) return;
+    const Lane static_friction = row[2];
+    choose_friction(pass, block, &static_friction);
+}
+
 // ---- The only warm start: the forces of the last step go into the bodies' accelerations.
 
 LANE_INLINE void carry_forces(const Pass *pass, ContactBlock *block, const float *const at[LANE_WIDTH],
@@ -179,7 +207,7 @@ LANE_INLINE void prepare_points(const Pass *pass, ContactBlock *block, const flo
     carry_forces(pass, block, at, count);
 }
 
-// Raises the flag if any manifold can bounce or is violent.
+// Raises the flag if any manifold can bounce, is violent or listens.
 void KERNEL(prepare_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
     const Manifold *manifolds = pass->state->awake.manifolds.items;
     for (uint32_t index = begin; index < end; index++) {
@@ -206,7 +234,8 @@ void KERNEL(prepare_contacts)(const Pass *pass, const Run *run, uint32_t begin, 
             prepare_points(pass, block, at, gaps, inverse_mass, MAX_POINTS);
         else
             prepare_points(pass, block, at, gaps, inverse_mass, 1);
-        if (block->bounces || block->tumbles) shared_set(pass->flag, true);
+        prepare_surfaces(pass, block, at);
+        if (block->bounces || block->tumbles || block->listens) shared_set(pass->flag, true);
     }
 }
 
@@ -238,6 +267,17 @@ LANE_INLINE void store_block(const Pass *pass, const ContactBlock *block, float 
         scatter_vector(to, ROW(Manifold, rolling_torque), v_snapped(block->rolling_torque), zero());
 }
 
+static void store_blows(const Pass *pass, const Run *run, uint32_t index) {
+    const ContactBlock *block = (const ContactBlock *)run->blocks + index;
+    Blow unwanted;
+    float *to[LANE_WIDTH];
+    for (uint32_t i = 0, which = index * LANE_WIDTH; i < LANE_WIDTH; i++, which++)
+        to[i] = (float *)(which < run->count ? &pass->blows[run->constraints[which].index] : &unwanted);
+    const LaneVec arm =
+        v_madd(v_madd(block->sides[0].arm, block->tangent, block->blow_x), bitangent(block), block->blow_y);
+    scatter_vector(to, 0, v_snapped(arm), snapped(block->blow_speed));
+}
+
 void KERNEL(store_contacts)(const Pass *pass, const Run *run, uint32_t begin, uint32_t end) {
     Manifold unwanted, *manifolds = pass->state->awake.manifolds.items;
     for (uint32_t index = begin; index < end; index++) {
@@ -253,6 +293,7 @@ void KERNEL(store_contacts)(const Pass *pass, const Run *run, uint32_t begin, ui
             store_block(pass, block, to, 1);
         else
             store_block(pass, block, to, MAX_POINTS);
+        if (block->listens) store_blows(pass, run, index);
     }
 }
 

@@ -65,6 +65,7 @@ LANE_INLINE void rub(const ContactBlock *block, Components motion, const Times *
     Lane held[2], stuck[2];
     UNROLL for (int i = 0; i < 2; i++) {
         Lane slip = madd(motion.tangents[i], block->slip[i], change->normal);
+        if (block->conveys) slip = sub(slip, block->belt[i]);
         if (count > 1)
             slip = madd(madd(slip, block->tip_slip[0][i], change->tips[0]), block->tip_slip[1][i],
                         change->tips[1]);

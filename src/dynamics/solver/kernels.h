@@ -78,6 +78,7 @@ typedef struct Pass {
     const PlannedJoint *joints; // by active joint
     Equation *equations;
     const uint32_t *contact_equations; // by manifold
+    Blow *blows;                       // likewise
     float dt, h;                       // s; the step and the substep
     float kick;                        // s for which forces have just acted
     float lead;                        // s by which velocities are ahead of positions

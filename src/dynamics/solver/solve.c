@@ -197,6 +197,7 @@ static void start_batch(const Step *step, const Batch *batch, size_t arena_offse
                        .joints = direct->joints.items,
                        .equations = direct->equations.items,
                        .contact_equations = direct->contact_equations.items,
+                       .blows = step->solver->blows.items,
                        .dt = (float)settings->step_length,
                        .h = (float)(settings->step_length / settings->substeps),
                        .has_joints = batch->first_run < batch->first_contact_run,
@@ -226,11 +227,14 @@ bool cn_plan_solver(const State *state, const Islands *islands, const Groups *gr
     const Schedule *schedule = &solver->schedule;
     if (!cn_make_schedule(state, islands, groups, solver->kernels, tools, &solver->schedule)) return false;
     const uint64_t own = (uint64_t)schedule->own_arena * cn_tasks_threads(tools.tasks);
-    return array_reserve(tools.memory, &solver->arena,
+    return array_reserve(tools.memory, &solver->blows,
+                         state->awake.watched.count ? state->awake.manifolds.count : 0) &&
+           array_reserve(tools.memory, &solver->arena,
                          (own > schedule->shared_arena ? own : schedule->shared_arena) / CACHE_LINE);
 }
 
 void cn_release_solver(Memory *memory, Solver *solver) {
     cn_release_schedule(memory, &solver->schedule);
     array_release(memory, &solver->arena);
+    array_release(memory, &solver->blows);
 }

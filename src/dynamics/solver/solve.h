@@ -12,6 +12,7 @@ typedef struct {
     const Kernels *kernels;
     Schedule schedule;
     ARRAY(Line) arena; // each thread reuses its part for batch after batch, so it stays in cache
+    ARRAY(Blow) blows; // by manifold, for those that listen
 } Solver;
 
 // Makes all the room that cn_solve needs.
