@@ -146,7 +146,8 @@ bool cn_tree_reserve(Memory *memory, Tree *tree, uint32_t id_limit, uint32_t ext
     // One insertion may split a node on every level. But a split leaves no full node, and fills at most one,
     // so a run of insertions splits no more than the nodes that there are, and one each.
     const uint64_t by_depth = (uint64_t)extra * MAX_DEPTH;
-    const uint64_t by_fullness = (uint64_t)tree->nodes.count + extra + highest_bit(extra + 1ull) + 2;
+    const uint64_t by_fullness =
+        (uint64_t)tree->nodes.count - tree->free_count + extra + highest_bit(extra + 1ull) + 2;
     const uint64_t wanted = by_depth < by_fullness ? by_depth : by_fullness;
     return array_reserve(memory, &tree->places, id_limit) &&
            (wanted <= tree->free_count ||

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t worker;
     pthread_t thread;
     atomic_bool has_job; // queued or running
+    atomic_bool submitting;
 } Share;
 
 struct Tasks {
@@ -41,9 +42,8 @@ struct Tasks {
     uint32_t threads, started;
     pthread_mutex_t mutex;
     pthread_cond_t wake_up;
-    cairn_job_system jobs;  // if it has `submit`, there are no threads
-    atomic_bool may_linger; // a job may wait a little for the next loop
-    bool in_burst;
+    cairn_job_system jobs; // if it has `submit`, there are no threads
+    atomic_bool in_burst;
     SharedCount references; // the owner's, and one for each job
     cairn_allocator allocator;
     Share shares[];
@@ -130,8 +130,12 @@ static void *work(void *argument) {
 
 // ---- The host's jobs
 
-static bool linger(Tasks *tasks, uint32_t loops_seen) {
-    for (uint32_t waits = 0; waits < SPINS + JOB_YIELDS && atomic_load(&tasks->may_linger); waits++) {
+// A job that is run inside `submit` must not wait, since no loop can begin until it returns.
+static bool linger(Share *share, uint32_t loops_seen) {
+    Tasks *tasks = share->tasks;
+    for (uint32_t waits = 0;
+         waits < SPINS + JOB_YIELDS && atomic_load(&tasks->in_burst) && !atomic_load(&share->submitting);
+         waits++) {
         if (atomic_load(&tasks->loops) != loops_seen) return true;
         wait_a_little(waits);
     }
@@ -146,29 +150,28 @@ static void run_job(void *argument) {
     do {
         loops_seen = atomic_load(&tasks->loops);
         help(tasks, share->worker);
-    } while (linger(tasks, loops_seen));
+    } while (linger(share, loops_seen));
     cn_float_mode_leave(host);
     atomic_store(&share->has_job, false);
     drop_reference(tasks);
 }
 
-// A job that is run inside `submit` must not linger, since no loop can begin until it returns.
 static void submit_jobs(Tasks *tasks, uint32_t wanted) {
     for (Share *share = tasks->shares + 1; share < tasks->shares + wanted; share++) {
         if (atomic_load(&share->has_job)) continue;
-        atomic_store(&tasks->may_linger, false);
+        atomic_store(&share->submitting, true);
         atomic_store(&share->has_job, true);
         shared_add(&tasks->references, 1);
         if (!tasks->jobs.submit(tasks->jobs.context, run_job, share)) {
             atomic_store(&share->has_job, false);
             (void)shared_drop(&tasks->references);
         }
-        atomic_store(&tasks->may_linger, tasks->in_burst);
+        atomic_store(&share->submitting, false);
     }
 }
 
 void cn_tasks_set_burst(Tasks *tasks, bool in_burst) {
-    if (tasks) atomic_store(&tasks->may_linger, tasks->in_burst = in_burst);
+    if (tasks) atomic_store(&tasks->in_burst, in_burst);
 }
 
 // ---- Loops

@@ -19,6 +19,10 @@ def cairn(*words, **options):
     return subprocess.run([os.environ["CAIRN"], *words], capture_output=True, text=True, errors="replace", **options)
 
 
+def example(name):
+    return subprocess.run([Path(os.environ["EXAMPLES"]) / name], capture_output=True, text=True, check=True).stdout
+
+
 def report(*words):
     return json.loads(cairn(*words, "--json", check=True).stdout)
 
@@ -41,13 +45,25 @@ class Program(unittest.TestCase):
     def test_the_readme_shows_the_example_that_runs(self):
         shown = (ROOT / "README.md").read_text().split("```c\n")[1].split("```")[0]
         self.assertEqual(shown, (ROOT / "demos/hello.c").read_text())
-        output = subprocess.run([os.environ["HELLO"]], capture_output=True, text=True, check=True).stdout
+        output = example("hello")
         self.assertEqual(output.splitlines()[-1], "y = 0.50")
 
     def test_the_example_of_collision_alone_gives_what_geometry_does(self):
-        output = subprocess.run([os.environ["COLLISION_ALONE"]], capture_output=True, text=True, check=True).stdout
+        output = example("collision_alone")
         figures = [float(word) for word in output.split() if "." in word]
         self.assertEqual(figures, [1.5, 0.5, -0.1, -0.25, -0.25, -0.25])
+
+    def test_balls_on_the_games_own_contacts_come_to_rest_on_the_bowl(self):
+        output = example("own_contacts")
+        self.assertEqual(output.count("is 2.50 m from"), 3)
+        self.assertIn("0 are awake", output)
+
+    def test_a_world_runs_out_of_the_games_budget_and_recovers(self):
+        self.assertRegex(example("own_allocator"), r"^after \d{3,} bodies: out of memory .*\nstepped .*\n0 bytes are left\n$")
+
+    def test_the_games_jobs_give_the_same_hash(self):
+        alone, on_jobs = (line.split()[-1] for line in example("own_jobs").splitlines())
+        self.assertEqual(alone, on_jobs)
 
     def test_info_measures_a_solid(self):
         facts = report("info", self.file(TETRAHEDRON))

@@ -21,7 +21,9 @@ static uint64_t run_busy_scene(Ledger *ledger, int steps) {
     retries += build_busy_scene(world, 24);
     for (int step = 0; step < steps; step++) {
         retries += step_busy_scene(world);
-        hash = 31 * hash + cairn_world_hash(world) + cairn_world_contact_events(world).count;
+        hash = 31 * hash + cairn_world_hash(world) + cairn_world_contact_events(world).count +
+               cairn_world_sensor_events(world).count + cairn_world_impacts(world).count +
+               cairn_world_moves(world).count + cairn_world_body_events(world).count;
     }
     assert_int_equal(cairn_world_counters(world).bytes, ledger->live_bytes);
     cairn_world_destroy(world);
@@ -76,7 +78,14 @@ TEST(a_copy_that_runs_out_of_memory_changes_nothing) {
 TEST(a_warm_step_allocates_nothing) {
     cairn_world *world = make_world_with_floor();
     assert_ok(cairn_world_set_sleep(world, false));
-    for (int i = 0; i < 30; i++) add_cube(world, 1, point(1.5 * (i % 10), 0.6 + i / 10.0 * 1.2, 0));
+    assert_ok(
+        cairn_world_set_reports(world, (cairn_reports){.moves = true, .sleep = true, .impact_speed = 0}));
+    add_sensor_box(world, vector(5, 1, 5), point(0, 1, 0));
+    for (int i = 0; i < 30; i++) {
+        cairn_body_def def = cube_def(1, point(1.5 * (i % 10), 0.6 + i / 10.0 * 1.2, 0));
+        def.flags = CAIRN_REPORT_CONTACTS | CAIRN_REPORT_IMPACTS;
+        add_body(world, def);
+    }
     run_steps(world, 120);
     const uint64_t allocations = cairn_world_counters(world).allocations;
     run_steps(world, 120);
@@ -87,7 +96,7 @@ TEST(a_warm_step_allocates_nothing) {
 TEST(creating_and_destroying_does_not_grow_a_world) {
     cairn_world *world = make_world_with_floor();
     uint64_t bytes = 0;
-    for (int i = 0; i < by_effort(1000, 20000, 5000000); i++) {
+    for (int i = 0; i < by_effort(1000, 1000000, 5000000); i++) {
         const cairn_body cube = add_cube(world, 1, point(0, 0.5, 0));
         if (i % 100 == 0) run_steps(world, 1);
         assert_ok(cairn_body_destroy(world, cube));

@@ -30,7 +30,7 @@ static uint32_t check_query(const cairn_world *world, const cairn_collider *all,
     for (uint32_t i = 0; i < count; i++) {
         assert_ok(cairn_shape_find_nearest(cairn_collider_shape(world, all[i]),
                                            pose_of_collider(world, all[i]), query, &own, NULL));
-        if (!own.found || cairn_collider_is_sensor(world, all[i])) continue;
+        if (!own.found || cairn_collider_flags(world, all[i]) & CAIRN_SENSOR) continue;
         uint32_t at = total++;
         for (;
              at && (expected[at - 1].fraction > own.fraction ||

@@ -13,6 +13,17 @@ cmake -S "$here" -B "$work/game" -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" >/d
 cmake --build "$work/game" >/dev/null
 "$work/game/game" | grep -q 'y = 0.50'
 
+# The blocks of one language in the page on embedding are a file each.
+blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$here/../../docs/embedding.md"; }
+mkdir "$work/page"
+blocks cmake >"$work/page/CMakeLists.txt"
+blocks c >"$work/page/game.c"
+cmake -S "$work/page" -B "$work/page/build" -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" \
+    -DCMAKE_C_FLAGS='-std=c99 -pedantic -Wall -Wextra -Werror' >/dev/null
+cmake --build "$work/page/build" >"$work/log" || { cat "$work/log" && exit 1; }
+"$work/page/build/game" >"$work/printed"
+blocks text | diff - "$work/printed"
+
 PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name cairn.pc)")
 export PKG_CONFIG_PATH LD_LIBRARY_PATH="$PKG_CONFIG_PATH/.."
 flags=$(pkg-config --cflags --libs cairn_io)

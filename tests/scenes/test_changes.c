@@ -45,7 +45,6 @@ TEST(filter_change) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(query_now),
-
         cmocka_unit_test(filter_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

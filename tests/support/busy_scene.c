@@ -195,6 +195,40 @@ static void add_curiosities(Builder *builder) {
     }
 }
 
+static bool let_meet(void *context, const cairn_world *world, cairn_collider a, cairn_collider b) {
+    return (void)context, (void)world, (a.id + b.id) % 4 != 0;
+}
+
+static bool hold_from_above(void *context, const cairn_world *world, cairn_contact *contact) {
+    (void)context;
+    return cairn_body_pose(world, contact->body_b).position.y >
+           cairn_body_pose(world, contact->body_a).position.y;
+}
+
+// A belt that carries things through sensors and onto a sieve, with a one-way shelf above it.
+static void add_factory(Builder *builder) {
+    cairn_body_def def = def_at(box(3, 0.25f, 1), 40, 1, -20);
+    def.material = (cairn_material){.friction = 0.4f, .static_friction = 0.9f, .surface_velocity = {3, 0, 0}};
+    const cairn_body belt = add_owning(builder, def, CAIRN_BODY_STATIC);
+    def = def_at(box(2, 0.1f, 2), 45, 0.7, -20), def.flags = CAIRN_CALL_FILTER;
+    add_owning(builder, def, CAIRN_BODY_STATIC);
+    def = def_at(box(1, 0.01f, 1), 39, 2.5, -20), def.flags = CAIRN_EDIT_CONTACTS;
+    add_owning(builder, def, CAIRN_BODY_STATIC);
+    for (int i = 0; i < 8; i++) {
+        def = def_at(box(0.05f, 2, 2), 38.5 + i, 2, -20),
+        def.flags = CAIRN_SENSOR | (i % 2 ? CAIRN_SENSE_STATIC : 0);
+        add_owning(builder, def, CAIRN_BODY_STATIC);
+        def = def_at(builder->shapes[i % 4], 38 + 0.7 * i, 1.7, -20), def.flags |= CAIRN_REPORT_IMPACTS;
+        def.velocity = (cairn_vec3){i == 4 ? -90.0f : 0, i < 2 ? 6.0f : 0, 0},
+        def.material.restitution = i == 4 ? 1.0f : 0;
+        const cairn_body load = add(builder, def);
+        while (again(builder, cairn_body_set_ignoring(builder->world, belt, load, i == 7) == CAIRN_OK))
+            continue;
+    }
+    cairn_world_set_callbacks(builder->world, (cairn_callbacks){let_meet, hold_from_above, NULL});
+    cairn_world_set_reports(builder->world, (cairn_reports){true, true, 0.5f});
+}
+
 uint32_t build_busy_scene(cairn_world *world, int crates) {
     const cairn_vec3 corners[] = {{0.4f, 0, 0},     {-0.3f, 0.1f, 0}, {0, 0.35f, 0.1f},
                                   {0.1f, -0.3f, 0}, {0, 0, 0.4f},     {0, 0.1f, -0.3f}};
@@ -218,8 +252,51 @@ uint32_t build_busy_scene(cairn_world *world, int crates) {
             def_at(builder.shapes[1], 0.61 * column + 0.2 * layer, 0.25 + 0.5 * layer, 0.71 * (i % 8) - 2.5));
     }
     add_machines(&builder);
+    add_factory(&builder);
     for (int i = 0; i < 4; i++) cairn_shape_release(builder.shapes[i]);
     return builder.retries;
+}
+
+// It streams a fence in and out, through the heap of crates.
+static void stream_fence(Builder *builder, bool in) {
+    enum { POSTS = 40, MARK = 99, LISTED = 1024 };
+    cairn_body_def defs[POSTS];
+    cairn_body bodies[LISTED];
+    cairn_shape *post = box(0.1f, 0.2f, 0.1f);
+    uint32_t count = 0;
+    for (int i = 0; i < POSTS; i++) {
+        defs[i] = def_at(post, 0.5 * i - 10, 0, 3);
+        defs[i].kind = CAIRN_BODY_STATIC, defs[i].user = MARK, defs[i].gravity_scale = (float)(i % 2);
+    }
+    while (in && again(builder, cairn_bodies_create(builder->world, defs, POSTS, bodies) == CAIRN_OK))
+        continue;
+    for (uint32_t i = 0, all = cairn_world_bodies(builder->world, bodies, LISTED); i < all && !in; i++)
+        if (cairn_body_user(builder->world, bodies[i]) == MARK) bodies[count++] = bodies[i];
+    cairn_bodies_destroy(builder->world, bodies, count);
+    cairn_shape_release(post);
+}
+
+static void hold_up(Builder *builder, cairn_body body) {
+    cairn_contact_def def = cairn_contact_defaults();
+    def.body_b = body,
+    def.patch = (cairn_patch){{0, 1, 0}, 1, {cairn_body_pose(builder->world, body).position}, {0}};
+    while (again(builder, cairn_world_add_contacts(builder->world, &def, 1) == CAIRN_OK)) continue;
+}
+
+// Over each 60 steps a body goes through every kind, and is disabled for a while.
+static void transform(Builder *builder, cairn_body body, uint64_t step) {
+    cairn_world *world = builder->world;
+    cairn_pose target = cairn_body_pose(world, body);
+    cairn_explosion_def blast = cairn_explosion_defaults();
+    blast.position = target.position, target.position.y += 0.05;
+    const cairn_body_kind kind = step < 10 || step >= 40 ? CAIRN_BODY_DYNAMIC
+                                 : step < 30             ? CAIRN_BODY_KINEMATIC
+                                                         : CAIRN_BODY_STATIC;
+    while (again(builder, cairn_body_set_kind(world, body, kind) == CAIRN_OK)) continue;
+    while (again(builder, cairn_body_set_enabled(world, body, step < 25 || step >= 35) == CAIRN_OK)) continue;
+    while (step / 10 == 1 && again(builder, cairn_body_set_target(world, body, target) == CAIRN_OK)) continue;
+    if (step >= 40 && step < 50) hold_up(builder, body);
+    if (step == 55) cairn_world_explode(world, &blast);
 }
 
 uint32_t step_busy_scene(cairn_world *world) {
@@ -228,10 +305,12 @@ uint32_t step_busy_scene(cairn_world *world) {
     cairn_body bodies[LISTED];
     const uint64_t step = cairn_world_counters(world).steps;
     cairn_world_bodies(world, bodies, LISTED);
-    const cairn_body chosen = bodies[2 + step * 7 % 80];
+    const cairn_body chosen = bodies[4 + step * 7 % 80];
     if (step % 50 == 45) cairn_body_destroy(world, chosen);
     if (step % 50 == 47) add_owning(&builder, def_at(box(0.2f, 0.2f, 0.2f), 0.1, 3, 30), CAIRN_BODY_DYNAMIC);
     if (step % 40 == 39) cairn_body_apply_force(world, chosen, (cairn_vec3){0, 4000, 500});
+    if (step % 30 == 12) stream_fence(&builder, step % 60 == 12);
+    transform(&builder, bodies[3], step % 60);
     while (again(&builder, cairn_world_step(world) == CAIRN_OK)) continue;
     return builder.retries;
 }

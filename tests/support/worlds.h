@@ -120,6 +120,12 @@ static inline cairn_body add_static_box(cairn_world *world, cairn_vec3 half_exte
     return add_static(world, box_def(half_extents, position));
 }
 
+static inline cairn_body add_sensor_box(cairn_world *world, cairn_vec3 half_extents, cairn_point position) {
+    cairn_body_def def = box_def(half_extents, position);
+    def.flags = CAIRN_SENSOR;
+    return add_static(world, def);
+}
+
 // A static slab, 400 m square and 2 m thick, whose top is at y = 0.
 static inline cairn_body add_floor(cairn_world *world) {
     return add_static_box(world, vector(200, 1, 200), point(0, -1, 0));
@@ -176,6 +182,18 @@ static inline Touches run_counting(cairn_world *world, int steps) {
             ++*(visits.events[i].phase == CAIRN_BEGIN ? &touches.entered : &touches.left);
     }
     return touches;
+}
+
+// Steps, and returns how many impacts there were, with the last of them.
+static inline uint32_t run_for_impacts(cairn_world *world, int steps, cairn_impact *last) {
+    uint32_t count = 0;
+    for (int step = 0; step < steps; step++) {
+        run_steps(world, 1);
+        const cairn_impacts impacts = cairn_world_impacts(world);
+        if (impacts.count) *last = impacts.events[impacts.count - 1];
+        count += impacts.count;
+    }
+    return count;
 }
 
 // Fails if some body is still awake after `most_steps`.

@@ -231,6 +231,7 @@ cairn_status cairn_joint_set_axis(cairn_world *world, cairn_joint joint, cairn_a
 
 cairn_status cairn_joint_set_motor(cairn_world *world, cairn_joint joint, cairn_axis axis,
                                    cairn_motor motor) {
+    if (!cn_may_change(world)) return refusal(world);
     cairn_joint_axis settings = cairn_joint_axis_of(world, joint, axis);
     settings.motor = motor;
     return cairn_joint_set_axis(world, joint, axis, settings);

@@ -1,3 +1,3 @@
-foreach(name masses refusals shapes)
+foreach(name masses refusals shapes tessellation)
   cairn_add_test(${name} LINK ${lower_layers})
 endforeach()
