@@ -1,7 +1,6 @@
 #include "support/busy_scene.h"
 #include "support/worlds.h"
-
-#include <fenv.h>
+#include "support/wrapped_api.h"
 
 static cairn_world *make_busy_world(uint32_t lanes, uint32_t threads, int crates) {
     cairn_world_def def = cairn_world_defaults();
@@ -58,11 +57,11 @@ TEST(the_hosts_rounding_mode_changes_nothing) {
     cairn_world *plain = make_busy_world(0, 2, 24), *upward = make_empty_world();
     assert_ok(cairn_world_copy(upward, plain));
     run_steps(plain, 40);
-    fesetround(FE_UPWARD);
+    set_hostile_mode(true);
     run_steps(upward, 40);
-    const int mode = fegetround();
-    fesetround(FE_TONEAREST);
-    assert_int_equal(mode, FE_UPWARD);
+    const bool kept = is_in_hostile_mode();
+    set_hostile_mode(false);
+    assert_true(kept);
     assert_same(plain, upward);
     cairn_world_destroy(plain), cairn_world_destroy(upward);
 }

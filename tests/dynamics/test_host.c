@@ -4,8 +4,8 @@
 #include "support/busy_scene.h"
 #include "support/failing_allocator.h"
 #include "support/worlds.h"
+#include "support/wrapped_api.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -27,17 +27,16 @@ typedef struct {
     atomic_bool mode_lost;
 } Host;
 
-// The host's workers round downward.
-static bool run_rounding_down(Job job) {
-    const int mode = fegetround();
-    fesetround(FE_DOWNWARD);
+// The host's workers have a floating-point mode of their own.
+static bool run_in_hostile_mode(Job job) {
+    set_hostile_mode(true);
     job.function(job.argument);
-    const bool kept = fegetround() == FE_DOWNWARD;
-    fesetround(mode);
+    const bool kept = is_in_hostile_mode();
+    set_hostile_mode(false);
     return kept;
 }
 
-static void *run_on_thread(void *job) { return run_rounding_down(*(Job *)job) ? job : NULL; }
+static void *run_on_thread(void *job) { return run_in_hostile_mode(*(Job *)job) ? job : NULL; }
 
 static void drain(Host *host) {
     for (void *kept = host; host->count; host->mode_lost = host->mode_lost || !kept) {

@@ -30,7 +30,9 @@ static uint32_t check_query(const cairn_world *world, const cairn_collider *all,
     for (uint32_t i = 0; i < count; i++) {
         assert_ok(cairn_shape_find_nearest(cairn_collider_shape(world, all[i]),
                                            pose_of_collider(world, all[i]), query, &own, NULL));
-        if (!own.found || cairn_collider_flags(world, all[i]) & CAIRN_SENSOR) continue;
+        if (!own.found || cairn_collider_flags(world, all[i]) & CAIRN_SENSOR ||
+            !cairn_body_is_enabled(world, cairn_collider_body(world, all[i])))
+            continue;
         uint32_t at = total++;
         for (;
              at && (expected[at - 1].fraction > own.fraction ||
