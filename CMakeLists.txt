@@ -5,6 +5,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(CAIRN_BUILD_PROGRAM "Build the cairn program, which needs Jansson" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_BUILD_VIEWER "Give the program its viewer, if GLFW, libepoxy, libpng and stb are installed" ON)
 option(CAIRN_BUILD_TESTS "Build the tests, which need cmocka" OFF)
 option(CAIRN_BUILD_BENCH "Build the benchmarks, with whichever peers are installed" OFF)
 option(CAIRN_STRICT "Treat a strict set of warnings as errors" OFF)

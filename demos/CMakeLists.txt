@@ -5,13 +5,10 @@ if(NOT JANSSON_LIBRARY OR NOT JANSSON_INCLUDE_DIR)
                       "To build the libraries alone, pass -DCAIRN_BUILD_PROGRAM=OFF.")
 endif()
 
-add_library(cairn_scenes STATIC scenes/drop.c scenes/level.c scenes/pyramid.c scenes/ragdolls.c scenes/rocks.c
-                                scenes/stage.c)
-cairn_compile_exactly(cairn_scenes)
-target_include_directories(cairn_scenes PUBLIC .)
-target_link_libraries(cairn_scenes PUBLIC cairn::io m)
+add_subdirectory(scenes)
 
-add_executable(cairn_program program/info.c program/json.c program/main.c program/report.c program/run.c)
+add_executable(cairn_program program/info.c program/json.c program/main.c program/open.c program/report.c
+                             program/run.c)
 cairn_compile_exactly(cairn_program)
 set_target_properties(cairn_program PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(cairn_program PRIVATE _POSIX_C_SOURCE=200809L)
@@ -23,3 +20,26 @@ foreach(example hello collision_alone own_allocator own_contacts own_jobs)
   cairn_compile_exactly(${example})
   target_link_libraries(${example} PRIVATE cairn::cairn Threads::Threads m)
 endforeach()
+
+if(NOT CAIRN_BUILD_VIEWER)
+  return()
+endif()
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(viewer_libraries QUIET IMPORTED_TARGET GLOBAL glfw3>=3.3 epoxy libpng)
+endif()
+find_path(STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb)
+if(NOT viewer_libraries_FOUND OR NOT STB_INCLUDE_DIR)
+  message(NOTICE "The viewer is left out. It needs pkg-config, GLFW, libepoxy, libpng and stb "
+                 "(on Debian: pkg-config libglfw3-dev libepoxy-dev libpng-dev libstb-dev).")
+  return()
+endif()
+
+add_subdirectory(app)
+target_sources(cairn_program PRIVATE viewer/hand.c viewer/panel.c viewer/view.c)
+target_compile_definitions(cairn_program PRIVATE HAS_VIEWER)
+target_link_libraries(cairn_program PRIVATE cairn_app)
+
+add_executable(own_loop own_loop.c)
+cairn_compile_exactly(own_loop)
+target_link_libraries(own_loop PRIVATE cairn_app)

@@ -52,6 +52,10 @@ void engine_begin(Vec gravity, int threads, bool sleep) {
     require(world, &error);
 }
 
+// Beyond engine.h: the cairn program takes these scenes' worlds from here.
+cairn_world *engine_world(void);
+cairn_world *engine_world(void) { return world; }
+
 static cairn_shape *make_shape(const ShapeDesc *shape, cairn_error *error) {
     const cairn_vec3 *points = (const cairn_vec3 *)shape->points;
     cairn_mesh_def mesh = cairn_mesh_defaults();

@@ -8,21 +8,40 @@
 
 static const char general_help[] =
     "Cairn, a rigid-body physics engine.\n\n"
-    "usage: cairn run SCENE|FILE [options]   step a scene, or drop bodies into an OBJ level\n"
+    "usage: cairn view SCENE|FILE [options]  watch a scene, or bodies dropped into an OBJ level\n"
+    "       cairn run SCENE|FILE [options]   step the same unseen, and report\n"
+    "       cairn list                       name the scenes\n"
     "       cairn info FILE [--json]         describe an OBJ file\n"
     "       cairn --version\n\n"
     "Each command has --help.\n";
 
+#define WORLD_OPTIONS_HELP                                                                                   \
+    "  --threads N   1 to 64, or 0 for one a core (default 0)\n"                                             \
+    "  --lanes N     1, 4, 8 or 16, or 0 for the widest (default 0)\n"                                       \
+    "  --drop N      bodies to drop into a level, up to 1000000 (default 1000)\n"
+
+static const char view_help[] =
+    "usage: cairn view SCENE|FILE [options]\n\n"
+    "Opens a window on a scene that cairn list names, or on bodies dropped into an OBJ level.\n"
+    "The window lists its keys.\n\n"
+    "  --steps N     steps to take first, at 60 a second (default 0)\n" WORLD_OPTIONS_HELP
+    "  --png FILE    write a picture instead, which needs no display\n"
+    "  --panel       put the panels in that picture too\n"
+    "  --size WxH    of the window or the picture (default 1280x720)\n"
+    "  --show LIST   overlays, with commas between them: contacts, impulses, joints,\n"
+    "                bounds, trees, islands, colours, sleep\n"
+    "  --paused      start paused\n";
+
 static const char run_help[] =
     "usage: cairn run SCENE|FILE [options]\n\n"
-    "Steps a built-in scene, or loads an OBJ level (y up, in metres) and drops bodies into it.\n\n"
-    "  --steps N     steps to take, at 60 a second (default 600)\n"
-    "  --threads N   1 to 64, or 0 for one a core (default 0)\n"
-    "  --lanes N     1, 4, 8 or 16, or 0 for the widest (default 0)\n"
-    "  --drop N      bodies to drop into a level, up to 1000000 (default 1000)\n"
+    "Steps a scene that cairn list names, or loads an OBJ level (y up, in metres) and drops bodies into "
+    "it.\n\n"
+    "  --steps N     steps to take, at 60 a second (default 600)\n" WORLD_OPTIONS_HELP
     "  --trace FILE  write every moving body's pose at every step, as CSV\n"
-    "  --json        print the report as JSON\n\n"
-    "scenes:\n";
+    "  --json        print the report as JSON\n";
+
+static const char list_help[] =
+    "usage: cairn list\n\nPrints each built-in scene's name, and what it shows.\n";
 
 static const char info_help[] =
     "usage: cairn info FILE [--json]\n\n"
@@ -41,11 +60,34 @@ int complain(int status, const char *format, ...) {
     return status;
 }
 
-static void print_help(bool running) {
-    (void)fputs(running ? run_help : info_help, stdout);
-    for (const Scene *scene = scenes; running && scene->name; scene++)
-        printf("  %-13s %s\n", scene->name, scene->description);
+// ---- Commands
+
+static int list_command(const Options *options) {
+    (void)options;
+    for (uint32_t i = 0; scene_at(i); i++) printf("%-18s %s\n", scene_at(i)->name, scene_at(i)->description);
+    return STATUS_DONE;
 }
+
+#if !defined(HAS_VIEWER)
+int view_command(const Options *options) {
+    (void)options;
+    return complain(STATUS_FAILED, "this build has no viewer, which needs GLFW, libepoxy, libpng and stb");
+}
+#endif
+
+enum { VIEW = 1, RUN = 2, LIST = 4, INFO = 8 };
+
+typedef struct {
+    const char *name, *help;
+    const char *subject; // what it needs, or null
+    int (*obey)(const Options *options);
+    uint32_t bit, steps;
+} Command;
+
+static const Command commands[] = {{"view", view_help, "a scene or a file", view_command, VIEW, 0},
+                                   {"run", run_help, "a scene or a file", run_command, RUN, 600},
+                                   {"list", list_help, NULL, list_command, LIST, 0},
+                                   {"info", info_help, "a file", info_command, INFO, 0}};
 
 // ---- Options
 
@@ -68,49 +110,57 @@ static int read_number(const char *name, const char *text, uint32_t limit, uint3
 }
 
 // Moves `*words` on if the value is a word of its own.
-static int read_run_option(char ***words, Options *options) {
+static int read_option(char ***words, const Command *command, Options *options) {
     const struct {
         const char *name;
-        uint32_t limit, *number;
-    } known[] = {{"--steps", 1000000000, &options->steps},
-                 {"--threads", 64, &options->threads},
-                 {"--lanes", 16, &options->lanes},
-                 {"--drop", 1000000, &options->drop},
-                 {"--trace", 0, NULL}};
+        uint32_t commands, limit, *number;
+        const char **text;
+        bool *given;
+    } known[] = {{"--steps", VIEW | RUN, 1000000000, .number = &options->steps},
+                 {"--threads", VIEW | RUN, 64, .number = &options->threads},
+                 {"--lanes", VIEW | RUN, 16, .number = &options->lanes},
+                 {"--drop", VIEW | RUN, 1000000, .number = &options->drop, .given = &options->has_drop},
+                 {"--trace", RUN, .text = &options->trace},
+                 {"--png", VIEW, .text = &options->png},
+                 {"--show", VIEW, .text = &options->show},
+                 {"--size", VIEW, .text = &options->size},
+                 {"--panel", VIEW, .given = &options->panel},
+                 {"--paused", VIEW, .given = &options->paused},
+                 {"--json", RUN | INFO, .given = &options->json}};
     const char *word = **words, *equals = strchr(word, '=');
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        if (!is_option(word, known[i].name)) continue;
+        if (!(known[i].commands & command->bit) || !is_option(word, known[i].name)) continue;
+        if (known[i].given) *known[i].given = true;
+        if (!known[i].number && !known[i].text)
+            return equals ? complain(STATUS_USAGE, "%s takes no value", known[i].name) : STATUS_DONE;
         const char *value = equals ? equals + 1 : *++*words;
         if (!value || !*value || (!equals && strncmp(value, "--", 2) == 0))
             return complain(STATUS_USAGE, "%s needs a value", known[i].name);
-        options->has_drop |= known[i].number == &options->drop;
         if (known[i].number) return read_number(known[i].name, value, known[i].limit, known[i].number);
-        options->trace = value;
+        *known[i].text = value;
         return STATUS_DONE;
     }
-    return complain(STATUS_USAGE, "unknown option \"%s\"; see cairn run --help", word);
+    return complain(STATUS_USAGE, "unknown option \"%s\"; see cairn %s --help", word, command->name);
 }
 
-static int read_options(char **words, bool running, Options *options) {
+static int read_options(char **words, const Command *command, Options *options) {
     for (bool past_options = false; *words; words++) {
         int status = STATUS_DONE;
         if (past_options || **words != '-') {
-            if (options->subject)
-                return complain(STATUS_USAGE, "unexpected \"%s\" after \"%s\"", *words, options->subject);
+            if (options->subject || !command->subject)
+                return complain(STATUS_USAGE, "unexpected \"%s\" after \"%s\"", *words,
+                                options->subject ? options->subject : command->name);
             options->subject = *words;
         } else if (strcmp(*words, "--") == 0) {
             past_options = true;
-        } else if (strcmp(*words, "--json") == 0) {
-            options->json = true;
         } else {
-            status = running ? read_run_option(&words, options)
-                             : complain(STATUS_USAGE, "unknown option \"%s\"; see cairn info --help", *words);
+            status = read_option(&words, command, options);
         }
         if (status != STATUS_DONE) return status;
     }
-    if (options->subject) return STATUS_DONE;
-    return complain(STATUS_USAGE, "%s",
-                    running ? "run needs a scene or a file; see cairn run --help" : "info needs a file");
+    if (options->subject || !command->subject) return STATUS_DONE;
+    return complain(STATUS_USAGE, "%s needs %s; see cairn %s --help", command->name, command->subject,
+                    command->name);
 }
 
 static int obey(char **words) {
@@ -122,17 +172,17 @@ static int obey(char **words) {
         printf("cairn %s\n", cairn_version());
         return STATUS_DONE;
     }
-    const bool running = strcmp(*words, "run") == 0;
-    if (!running && strcmp(*words, "info") != 0)
-        return complain(STATUS_USAGE, "unknown command \"%s\"; see cairn --help", *words);
+    const Command *command = commands, *end = commands + sizeof commands / sizeof *commands;
+    while (command < end && strcmp(*words, command->name) != 0) command++;
+    if (command == end) return complain(STATUS_USAGE, "unknown command \"%s\"; see cairn --help", *words);
     for (char **word = words + 1; *word; word++) {
         if (!is_help(*word)) continue;
-        print_help(running);
+        (void)fputs(command->help, stdout);
         return STATUS_DONE;
     }
-    Options options = {.steps = 600};
-    const int status = read_options(words + 1, running, &options);
-    return status != STATUS_DONE ? status : running ? run_command(&options) : info_command(&options);
+    Options options = {.steps = command->steps};
+    const int status = read_options(words + 1, command, &options);
+    return status == STATUS_DONE ? command->obey(&options) : status;
 }
 
 int main(int count, char **words) {

@@ -2,7 +2,7 @@
 #ifndef CAIRN_DEMOS_PROGRAM_H
 #define CAIRN_DEMOS_PROGRAM_H
 
-#include "scenes/stage.h"
+#include "scenes/scenes.h"
 
 #include <jansson.h>
 
@@ -10,13 +10,20 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 // What a command line asks for.
 typedef struct {
-    const char *subject, *trace;
+    const char *subject, *trace, *png, *show, *size;
     uint32_t steps, threads, lanes, drop;
-    bool has_drop, json;
+    bool has_drop, json, panel, paused;
 } Options;
 
 int run_command(const Options *options);
+int view_command(const Options *options);
 int info_command(const Options *options);
+
+// Builds the scene or the level that the options name on a clear stage. This and the next return a status.
+int open_stage(Stage *stage, const Options *options);
+
+// Refuses an option's path if that is the level's.
+int check_output(const Options *options, const char *option, const char *path);
 
 // Prints "cairn: " and one line to standard error. Returns `status`.
 int complain(int status, const char *format, ...)

@@ -4,13 +4,12 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // A body that is awake only because its heap is counts as at rest below this speed, in m/s.
 #define REST_SPEED 0.02f
 
-enum { DEFAULT_DROP = 1000, STEPS_A_REDRAW = 10 };
+enum { STEPS_A_REDRAW = 10 };
 
 // A body that can move.
 typedef struct {
@@ -30,43 +29,6 @@ typedef struct {
 } Run;
 
 // ---- Setting up
-
-static int load_level(Run *run) {
-    const char *path = run->options->subject;
-    cairn_error error;
-    cairn_geometry *geometry = cairn_obj_read_file(path, NULL, &error);
-    if (!geometry && access(path, F_OK) != 0 && !strpbrk(path, "./"))
-        return complain(STATUS_FAILED, "\"%s\" is neither a scene nor a file; see cairn run --help", path);
-    if (!geometry) return complain(STATUS_FAILED, "%s", error.message);
-    add_level(&run->stage, geometry);
-    cairn_geometry_destroy(geometry);
-    return STATUS_DONE;
-}
-
-static int build_stage(Run *run) {
-    const Options *options = run->options;
-    const Scene *scene = scenes;
-    while (scene->name && strcmp(scene->name, options->subject) != 0) scene++;
-    if (options->has_drop && scene->name && scene->drop_count == 0)
-        return complain(STATUS_USAGE, "--drop needs a level, and %s is not one", scene->name);
-    cairn_world_def def = cairn_world_defaults();
-    def.threads = options->threads;
-    def.lanes = options->lanes;
-    run->stage.world = cairn_world_create(&def, &run->stage.error);
-    if (!run->stage.world)
-        return complain(run->stage.error.status == CAIRN_INVALID_ARGUMENT ? STATUS_USAGE : STATUS_FAILED,
-                        "%s", run->stage.error.message);
-    run->stage.drop_count = options->has_drop ? options->drop
-                            : scene->name     ? scene->drop_count
-                                              : DEFAULT_DROP;
-    if (scene->name)
-        scene->build(&run->stage);
-    else if (load_level(run) != STATUS_DONE)
-        return STATUS_FAILED;
-    return stage_failed(&run->stage)
-               ? complain(STATUS_FAILED, "%s: %s", options->subject, run->stage.error.message)
-               : STATUS_DONE;
-}
 
 static int watch_bodies(Run *run) {
     const cairn_world *world = run->stage.world;
@@ -90,10 +52,7 @@ static int fail_trace(const Run *run) {
 }
 
 static int open_trace(Run *run) {
-    struct stat level, trace;
-    if (stat(run->options->subject, &level) == 0 && stat(run->options->trace, &trace) == 0 &&
-        level.st_dev == trace.st_dev && level.st_ino == trace.st_ino)
-        return complain(STATUS_USAGE, "--trace would overwrite the level, %s", run->options->subject);
+    if (check_output(run->options, "--trace", run->options->trace) != STATUS_DONE) return STATUS_USAGE;
     run->trace = fopen(run->options->trace, "w");
     return run->trace && fputs("step,body,x,y,z,qx,qy,qz,qw\n", run->trace) >= 0 ? STATUS_DONE
                                                                                  : fail_trace(run);
@@ -168,8 +127,7 @@ static int take_steps(Run *run) {
 
 int run_command(const Options *options) {
     Run run = {.options = options, .report.subject = options->subject};
-    int status = build_stage(&run);
-    release_shapes(&run.stage);
+    int status = open_stage(&run.stage, options);
     if (status == STATUS_DONE) status = watch_bodies(&run);
     if (status == STATUS_DONE && options->trace) status = open_trace(&run);
     if (status == STATUS_DONE) status = take_steps(&run);
@@ -181,6 +139,6 @@ int run_command(const Options *options) {
         status = print_report(&run.report, options->json);
     }
     free(run.watched);
-    cairn_world_destroy(run.stage.world);
+    clear_stage(&run.stage);
     return status;
 }

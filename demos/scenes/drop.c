@@ -13,7 +13,7 @@
 #define LOWEST_DROP 2.0f
 #define HIGHEST_DROP 10.0f
 
-enum { KINDS = 4, PICKY_TRIES = 100, TRIES = 2000 };
+enum { KINDS = 4, PICKY_TRIES = 100, TRIES = 2000, LEVEL_LOOK = 0xA9B0AE | TERRAIN };
 
 typedef struct {
     Stage *stage;
@@ -114,7 +114,7 @@ static void drop_bodies(Dropper *dropper) {
     kinds[2] = capsule_shape(stage, 0.55f * size, 0.65f * size);
     kinds[3] = rock_shape(stage, 1.2f * size);
     for (uint32_t i = 0; i < stage->drop_count && !stage_failed(stage); i++) {
-        cairn_body_def def = body_at(kinds[i % KINDS], 0, 0, 0);
+        cairn_body_def def = body_at(kinds[i % KINDS], 0, 0, 0, 0);
         if (!find_start(dropper, &def.position))
             fail_stage(stage, CAIRN_LIMIT_EXCEEDED,
                        "there is no room over the level's floors for that many bodies");
@@ -125,17 +125,26 @@ static void drop_bodies(Dropper *dropper) {
     }
 }
 
+static void look_over(Stage *stage, cairn_bounds box) {
+    const cairn_point middle = {(box.min.x + box.max.x) / 2, (3 * box.min.y + box.max.y) / 4,
+                                (box.min.z + box.max.z) / 2};
+    const double size =
+        fmax(fmax(box.max.x - box.min.x, box.max.z - box.min.z), 1.5 * (box.max.y - box.min.y));
+    look_at(stage, (cairn_point){middle.x + 0.4 * size, middle.y + 0.75 * size, middle.z + size}, middle);
+}
+
 void add_level(Stage *stage, const cairn_geometry *geometry) {
     if (geometry->triangle_count == 0) {
         fail_stage(stage, CAIRN_BAD_FILE, "the level has no faces");
         return;
     }
-    cairn_body_def def = body_at(mesh_shape(stage, geometry), 0, 0, 0);
+    cairn_body_def def = body_at(mesh_shape(stage, geometry), 0, 0, 0, LEVEL_LOOK);
     def.filter.category = LEVEL_CATEGORY;
     def.material.friction = 0.7f;
     add_static(stage, def);
     stage->has_level = true;
     stage->level_bounds = cairn_shape_describe(def.shape).bounds;
+    look_over(stage, stage->level_bounds);
     if (stage_failed(stage) || stage->drop_count == 0) return;
 
     Dropper dropper = {stage, geometry, malloc(geometry->triangle_count * sizeof(double)), 0,

@@ -1,5 +1,5 @@
 // A level made in code: a walled arena, with a stepped mound in one half and a round pit in the other.
-#include "scenes/stage.h"
+#include "scenes/scenes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,4 +40,5 @@ void build_level(Stage *stage) {
     }
     add_level(stage, &(cairn_geometry){level->vertices, SIDE * SIDE, level->indices, 2 * CELLS * CELLS});
     free(level);
+    look_at(stage, (cairn_point){14, 14, 22}, (cairn_point){1, -2, 2});
 }

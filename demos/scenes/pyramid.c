@@ -1,5 +1,5 @@
 // A square pyramid of cubes: one large island at rest.
-#include "scenes/stage.h"
+#include "scenes/scenes.h"
 
 enum { LEVELS = 15 };
 
@@ -11,6 +11,8 @@ void build_pyramid(Stage *stage) {
         for (int i = 0; i < side; i++)
             for (int k = 0; k < side; k++)
                 add_body(stage, body_at(cube, 1.05 * (i - (side - 1) / 2.0), 0.5 + level,
-                                        1.05 * (k - (side - 1) / 2.0)));
+                                        1.05 * (k - (side - 1) / 2.0),
+                                        shade_of(stage, rainbow(0.62 - 0.045 * level))));
     }
+    look_at(stage, (cairn_point){-18, 12, 28}, (cairn_point){0, 5.3, 0});
 }

@@ -1,62 +1,146 @@
-// The built-in scenes, and what they are built with. They use the public API alone.
+// What a scene is built on, and with. It uses the public API alone, and needs no window.
 #ifndef CAIRN_DEMOS_STAGE_H
 #define CAIRN_DEMOS_STAGE_H
 
+#include "app/look.h"
 #include "cairn/cairn.h"
 #include "cairn/io.h"
 
-enum { MAX_SCENE_SHAPES = 32, LEVEL_CATEGORY = 2 };
+#include <math.h>
 
-// A world that is being built. After the first failure, which `error` keeps, nothing more is added.
+#define TURN 6.283185307179586 // rad
+#define X_AXIS ((cairn_vec3){1, 0, 0})
+#define Y_AXIS ((cairn_vec3){0, 1, 0})
+#define Z_AXIS ((cairn_vec3){0, 0, 1})
+#define FIXED_WORLD ((cairn_body){0})
+
+enum { MAX_SCENE_SHAPES = 64, MAX_TRAILS = 8, TRAIL_STEPS = 180, LEVEL_CATEGORY = 2 };
+
+// Looks that the scenes share.
+enum {
+    STEEL = 0xC8CCD2 | METAL,
+    IRON = 0x4A4E57 | METAL,
+    BRASS = 0xE0B050 | METAL,
+    WOOD = 0xB98550,
+    RED = 0xDD4430,
+    YELLOW = 0xF5B014,
+    BLUE = 0x2F74D0
+};
+
+typedef struct Stage Stage;
+typedef void SceneBuilder(Stage *stage);
+
 typedef struct {
+    const char *name, *description;
+    SceneBuilder *build;
+    uint32_t drop_count; // by default; zero if it is not a level
+} Scene;
+
+// The latest places of a point of a body.
+typedef struct {
+    cairn_body body;
+    cairn_vec3 point;
+    cairn_point places[TRAIL_STEPS];
+} Trail;
+
+// A world and its scene. After the first failure, which `error` keeps, nothing more is added. It must not
+// move.
+struct Stage {
     cairn_world *world;
+    const Scene *scene; // null for a file
     cairn_error error;
     uint64_t random;
     uint32_t shape_count;
     cairn_shape *shapes[MAX_SCENE_SHAPES];
+    void *memory;        // the scene's own
     uint32_t drop_count; // how many bodies to drop into a level
     bool has_level;
     cairn_bounds level_bounds;
-} Stage;
+    // For a viewer.
+    cairn_point eye, focus;
+    char caption[96];
+    void (*draw)(const Stage *stage, const cairn_drawer *drawer); // lines of the scene's own; may be null
+    uint32_t trail_count;
+    Trail trails[MAX_TRAILS];
+};
 
-typedef struct {
-    const char *name, *description;
-    void (*build)(Stage *stage);
-    uint32_t drop_count; // by default; zero if it is not a level
-} Scene;
-
-extern const Scene scenes[]; // ends with a null name
-
-void build_level(Stage *stage);
-void build_pyramid(Stage *stage);
-void build_rocks(Stage *stage);
-void build_ragdolls(Stage *stage);
-
-// Adds the triangles as a static level, and drops the stage's count of mixed bodies over its floors.
-void add_level(Stage *stage, const cairn_geometry *geometry);
-
-// ---- Building
+// Frees the world and all that the scene kept.
+void clear_stage(Stage *stage);
 
 static inline bool stage_failed(const Stage *stage) { return stage->error.status != CAIRN_OK; }
 void fail_stage(Stage *stage, cairn_status status, const char *message);
+
+// Fails the stage if the world refused a call.
+void check_call(Stage *stage, cairn_status status);
+
+// ---- Showing
+
+static inline void look_at(Stage *stage, cairn_point eye, cairn_point focus) {
+    stage->eye = eye, stage->focus = focus;
+}
+
+// A colour for each share of the way round the wheel, and one a little lighter or darker than another.
+uint32_t rainbow(double share);
+uint32_t shade_of(Stage *stage, uint32_t look);
+
+void add_trail(Stage *stage, cairn_body body, cairn_vec3 point);
+
+// Its trails and its own lines.
+void draw_stage(const Stage *stage, const cairn_drawer *drawer);
+
+// ---- Acting
+
+// Zeroed memory that lasts as long as the stage, or null. A scene may ask once.
+void *scene_memory(Stage *stage, size_t size);
+
+// The hook's context is the stage.
+void add_hook(Stage *stage, cairn_moment moment, cairn_hook *hook);
+
+static inline uint64_t steps_taken(const Stage *stage) { return cairn_world_counters(stage->world).steps; }
 
 // The same on every machine.
 float random_between(Stage *stage, float low, float high);
 cairn_quat random_rotation(Stage *stage);
 
-// The stage holds each shape until release_shapes.
+// `axis` is of unit length.
+static inline cairn_quat rotation_about(cairn_vec3 axis, double angle) {
+    const float sine = (float)sin(angle / 2);
+    return (cairn_quat){axis.x * sine, axis.y * sine, axis.z * sine, (float)cos(angle / 2)};
+}
+
+// ---- Shapes, which the stage holds until it is cleared
+
+cairn_shape *hold(Stage *stage, cairn_shape *shape); // null fails the stage
 cairn_shape *sphere_shape(Stage *stage, float radius);
 cairn_shape *capsule_shape(Stage *stage, float radius, float half_height);
+cairn_shape *cylinder_shape(Stage *stage, float radius, float half_height);
 cairn_shape *box_shape(Stage *stage, float x, float y, float z); // half extents
 cairn_shape *rock_shape(Stage *stage, float radius);
 cairn_shape *mesh_shape(Stage *stage, const cairn_geometry *geometry);
-void release_shapes(Stage *stage);
 
-cairn_body_def body_at(cairn_shape *shape, double x, double y, double z);
+// Children with odd `materials` are drawn darker. That may be null.
+cairn_shape *compound_shape(Stage *stage, const cairn_child *children, const uint16_t *materials,
+                            uint32_t count);
+
+// ---- Bodies and joints
+
+// The look is as in look.h.
+cairn_body_def body_at(cairn_shape *shape, double x, double y, double z, uint32_t look);
 cairn_body add_body(Stage *stage, cairn_body_def def);
 cairn_body add_static(Stage *stage, cairn_body_def def);
 void add_ground(Stage *stage); // its top is y = 0
+
+// A static rod between two points.
+void add_beam(Stage *stage, cairn_point from, cairn_point to, float radius, uint32_t look);
+
+cairn_joint_def joint_at(cairn_joint_kind kind, cairn_body a, cairn_body b, cairn_point anchor,
+                         cairn_vec3 axis);
 void add_joint(Stage *stage, cairn_joint_def def);
+
+// ---- Levels
+
+// Adds the triangles as a static level, and drops the stage's count of mixed bodies over its floors.
+void add_level(Stage *stage, const cairn_geometry *geometry);
 
 // The geometry as a mesh def, which borrows its arrays.
 cairn_mesh_def mesh_def_of(const cairn_geometry *geometry);

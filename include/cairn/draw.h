@@ -2,7 +2,7 @@
 #ifndef CAIRN_DRAW_H
 #define CAIRN_DRAW_H
 
-#include "types.h"
+#include "body.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,6 +50,18 @@ enum {
 /* 0xRRGGBB */
 typedef uint32_t cairn_colour;
 
+/* A collider, with what a renderer needs to choose its look. */
+typedef struct cairn_drawn_shape {
+    cairn_collider collider;
+    cairn_body body;
+    const cairn_shape *shape;
+    cairn_pose pose;
+    cairn_colour colour;
+    cairn_body_kind kind;
+    uint32_t flags; /* the collider's */
+    uint64_t user;  /* the body's */
+} cairn_drawn_shape;
+
 /* The functions are called on the caller's thread, and must not change the world. */
 typedef struct cairn_drawer {
     uint32_t cookie;   /* set by cairn_drawer_defaults */
@@ -64,8 +76,7 @@ typedef struct cairn_drawer {
     void (*line)(void *context, cairn_point from, cairn_point to, cairn_colour colour);
     /* These two may be null, and are then drawn with lines. */
     void (*point)(void *context, cairn_point at, cairn_colour colour);
-    void (*shape)(void *context, cairn_collider collider, const cairn_shape *shape, cairn_pose pose,
-                  cairn_colour colour);
+    void (*shape)(void *context, const cairn_drawn_shape *drawn);
 } cairn_drawer;
 
 cairn_drawer cairn_drawer_defaults(void);

@@ -124,6 +124,10 @@ uint32_t cairn_world_substeps(const cairn_world *world);
 cairn_status cairn_world_set_max_steps(cairn_world *world, uint32_t max_steps);
 uint32_t cairn_world_max_steps(const cairn_world *world);
 
+/* As do these, which change no result. The world keeps its job system, and its counters give both numbers. */
+cairn_status cairn_world_set_threads(cairn_world *world, uint32_t threads);
+cairn_status cairn_world_set_lanes(cairn_world *world, uint32_t lanes);
+
 /* Turning sleep off wakes every body. */
 cairn_status cairn_world_set_sleep(cairn_world *world, bool sleep);
 bool cairn_world_sleep(const cairn_world *world);

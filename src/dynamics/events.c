@@ -78,6 +78,7 @@ static void report_impact(State *state, const Pair *pair, const Blow *blows) {
     const Party a = party_of(state, pair->colliders[0]), b = party_of(state, pair->colliders[1]);
     // A static body takes the other's centre, as that stood when the manifold was made.
     const Mover *of_a = mover_of(state, pair->bodies[0]), *of_b = mover_of(state, pair->bodies[1]);
+    if (!of_a && !of_b) return;
     const Point centre = of_a ? centre_of(of_a) : pose_apply(&of_b->previous, of_b->centre);
     *array_push(&state->awake.events.impacts) = (cairn_impact){a.collider,
                                                                b.collider,

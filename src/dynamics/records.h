@@ -60,6 +60,11 @@ enum {
 static inline bool is_awake(Place place) { return !(place & (PLACE_STATIC | PLACE_ASLEEP)); }
 static inline bool is_dynamic(Place place) { return !(place & (PLACE_STATIC | PLACE_KINEMATIC)); }
 static inline bool is_awake_dynamic(Place place) { return is_awake(place) && is_dynamic(place); }
+static inline cairn_body_kind kind_of_place(Place place) {
+    return place & PLACE_STATIC      ? CAIRN_BODY_STATIC
+           : place & PLACE_KINEMATIC ? CAIRN_BODY_KINEMATIC
+                                     : CAIRN_BODY_DYNAMIC;
+}
 
 // No two constraints of a colour share a dynamic body. Those that find none free get OVERFLOW_COLOUR.
 enum { COLOURS = 32, OVERFLOW_COLOUR = COLOURS };

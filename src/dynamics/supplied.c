@@ -8,10 +8,6 @@
 
 #include <string.h>
 
-#define FOR_NEW_CONTACTS(contact, awake)                                                                     \
-    for (uint32_t at = (awake)->supplied_before; at < (awake)->supplied.count; at++)                         \
-        for (Supplied *contact = &(awake)->supplied.items[at]; contact; (contact) = NULL)
-
 bool cn_find_supplied_bodies(const State *state, const Supplied *contact, uint32_t bodies[2]) {
     for (int side = 0; side < 2; side++) {
         bodies[side] = body_of_handle(state, contact->bodies[side]);
@@ -23,7 +19,9 @@ bool cn_find_supplied_bodies(const State *state, const Supplied *contact, uint32
 }
 
 void cn_wake_for_supplied(State *state) {
-    FOR_NEW_CONTACTS(contact, &state->awake) {
+    const Awake *awake = &state->awake;
+    for (uint32_t i = awake->supplied_before; i < awake->supplied.count; i++) {
+        const Supplied *contact = &awake->supplied.items[i];
         uint32_t bodies[2];
         if (!cn_find_supplied_bodies(state, contact, bodies)) continue;
         if (is_awake(place_of(state, bodies[0])) || is_awake(place_of(state, bodies[1])) ||
@@ -35,6 +33,7 @@ void cn_wake_for_supplied(State *state) {
 // A body that has no centre takes the other's. False if the points are too far from it to mean anything.
 static bool make_manifold(const State *state, Supplied *contact, const uint32_t bodies[2]) {
     const Mover *a = mover_of(state, bodies[0]), *b = mover_of(state, bodies[1]);
+    if (!a && !b) return false;
     if (!a) a = b;
     if (!b) b = a;
     const ManifoldFrame frame = {.offset = vec_between(centre_of(a), centre_of(b)),
@@ -113,12 +112,14 @@ bool cn_attach_supplied(State *state, WordArray *scratch, Memory *memory) {
     if (!array_reserve(memory, scratch, 2 * (uint64_t)awake->supplied.count) ||
         !cn_reserve_manifolds(memory, awake, awake->supplied.count - awake->supplied_before))
         return false;
-    FOR_NEW_CONTACTS(contact, awake) {
+    for (uint32_t i = awake->supplied_before; i < awake->supplied.count; i++) {
+        Supplied *contact = &awake->supplied.items[i];
         if (!cn_find_supplied_bodies(state, contact, bodies) || !make_manifold(state, contact, bodies))
             contact->manifold = (Manifold){0};
     }
     hand_on_forces(awake, scratch->items);
-    FOR_NEW_CONTACTS(contact, awake) {
+    for (uint32_t i = awake->supplied_before; i < awake->supplied.count; i++) {
+        Supplied *contact = &awake->supplied.items[i];
         if (is_used(contact) && cn_find_supplied_bodies(state, contact, bodies) &&
             (is_awake_dynamic(place_of(state, bodies[0])) || is_awake_dynamic(place_of(state, bodies[1]))))
             attach(state, contact, bodies);
@@ -129,7 +130,8 @@ bool cn_attach_supplied(State *state, WordArray *scratch, Memory *memory) {
 void cn_detach_supplied(State *state, bool solved) {
     Awake *awake = &state->awake;
     uint32_t attached = 0, kept = 0;
-    FOR_NEW_CONTACTS(contact, awake) {
+    for (uint32_t i = awake->supplied_before; i < awake->supplied.count; i++) {
+        Supplied *contact = &awake->supplied.items[i];
         if (contact->index != NONE) {
             const Link *link = &awake->links.items[contact->index];
             cn_return_colour(state, CONTACT_COLOURS, link->bodies, link->colour);

@@ -37,6 +37,7 @@ struct cairn_world {
     bool doomed;    // a hook has destroyed it
     Memory memory;
     Tasks *tasks;
+    cairn_job_system jobs; // given by the host, unless `submit` is null
     Arrivals arrivals;
     PairScratch pairs;
     ContactScratch contacts;

@@ -2,6 +2,15 @@ add_test(NAME program COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/t
 set_tests_properties(program PROPERTIES ENVIRONMENT
   "CAIRN=$<TARGET_FILE:cairn_program>;EXAMPLES=$<TARGET_FILE_DIR:hello>")
 
+cairn_add_test(demo_scenes LINK cairn_scenes)
+
+if(TARGET cairn_app)
+  add_test(NAME viewer COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_viewer.py)
+  # Mesa's drivers keep memory to the end, from code that is unloaded by then and so cannot be named.
+  set_tests_properties(viewer PROPERTIES ENVIRONMENT
+    "CAIRN=$<TARGET_FILE:cairn_program>;EXAMPLES=$<TARGET_FILE_DIR:hello>;ASAN_OPTIONS=detect_leaks=0")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitized)
   add_test(NAME package COMMAND ${PROJECT_SOURCE_DIR}/tests/package/check.sh ${PROJECT_BINARY_DIR})
 endif()

@@ -110,8 +110,13 @@ class Program(unittest.TestCase):
         os.close(reader)
         os.close(terminal)
 
+    def test_list_names_scenes_that_run(self):
+        names = [line.split()[0] for line in cairn("list", check=True).stdout.splitlines()]
+        self.assertLessEqual({"pyramid", "dominoes", "conveyor", "hillside", "truth_chain"}, set(names))
+        self.assertEqual(report("run", names[-1], "--steps", "2")["steps"], 2)
+
     def test_each_command_has_help(self):
-        for words, part in [([], "cairn info"), (["run"], "ragdolls"), (["info"], "--json")]:
+        for words, part in [([], "cairn info"), (["run"], "--trace"), (["view"], "--png"), (["list"], "scene"), (["info"], "--json")]:
             self.assertIn(part, cairn(*words, "--help", check=True).stdout)
 
     def test_mistakes_get_one_line_and_lose_nothing(self):
@@ -125,6 +130,8 @@ class Program(unittest.TestCase):
         self.assert_fails(2, '--steps is "-1"', "run", yard, "--steps", "-1")
         self.assert_fails(2, "--drop needs a value", "run", yard, "--drop")
         self.assert_fails(2, "--drop needs a level", "run", "pyramid", "--drop", "5")
+        self.assert_fails(2, "--json takes no value", "info", yard, "--json=1")
+        self.assert_fails(2, "unexpected", "list", "top")
         self.assert_fails(2, "unknown option", "info", yard, "--steps", "1")
         self.assertEqual((Path(yard).read_text(), Path(kept).read_text()), (YARD, "kept"))
 

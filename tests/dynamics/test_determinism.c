@@ -1,3 +1,4 @@
+#include "dynamics/world.h"
 #include "support/busy_scene.h"
 #include "support/worlds.h"
 #include "support/wrapped_api.h"
@@ -32,6 +33,34 @@ TEST(every_width_and_thread_count_gives_the_same_bits) {
     }
     assert_int_equal(cairn_world_counters(worlds[3]).lanes, 16);
     for (int i = 0; i < SETUPS; i++) cairn_world_destroy(worlds[i]);
+}
+
+TEST(threads_and_lanes_may_change_between_steps) {
+    cairn_world *plain = make_busy_world(0, 1, 360), *fickle = make_busy_world(0, 1, 360);
+    for (uint32_t step = 0; step < (uint32_t)by_effort(8, 60, 600); step++) {
+        const uint32_t threads = 1 + step / 2 % 3, lanes = (uint32_t[]){16, 1, 8, 4}[(step + 1) / 2 % 4];
+        assert_ok(step % 2 ? cairn_world_set_lanes(fickle, lanes) : cairn_world_set_threads(fickle, threads));
+        const cairn_counters counters = cairn_world_counters(fickle);
+        assert_true(step % 2 ? counters.lanes == lanes : counters.threads == threads);
+        step_busy_scene(plain), step_busy_scene(fickle);
+        assert_same(plain, fickle);
+    }
+    assert_int_equal(cairn_world_set_threads(fickle, 65), CAIRN_INVALID_ARGUMENT);
+    assert_int_equal(cairn_world_set_lanes(fickle, 2), CAIRN_INVALID_ARGUMENT);
+    cairn_world_destroy(plain), cairn_world_destroy(fickle);
+}
+
+// A stack at rest keeps its schedule from step to step.
+TEST(a_kept_schedule_follows_a_change_of_lanes) {
+    cairn_world *world = make_world_with_floor();
+    assert_ok(cairn_world_set_sleep(world, false));
+    assert_ok(cairn_world_set_lanes(world, 4));
+    for (int i = 0; i < 3; i++) add_body(world, cube_def(1, point(0, 0.5 + i, 0)));
+    run_steps(world, 30);
+    assert_ok(cairn_world_set_lanes(world, 16));
+    run_steps(world, 1);
+    assert_int_equal(world->solver.schedule.runs.items[0].lanes, 16);
+    cairn_world_destroy(world);
 }
 
 TEST(a_world_copied_in_mid_collision_runs_on_alike) {
@@ -69,6 +98,8 @@ TEST(the_hosts_rounding_mode_changes_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_width_and_thread_count_gives_the_same_bits),
+        cmocka_unit_test(threads_and_lanes_may_change_between_steps),
+        cmocka_unit_test(a_kept_schedule_follows_a_change_of_lanes),
         cmocka_unit_test(a_world_copied_in_mid_collision_runs_on_alike),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
     };

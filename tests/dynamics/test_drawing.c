@@ -24,11 +24,10 @@ static void take_point(void *context, cairn_point at, cairn_colour colour) {
     sheet->points++, sheet->colour = colour, sheet->pose.position = at;
 }
 
-static void take_shape(void *context, cairn_collider collider, const cairn_shape *shape, cairn_pose pose,
-                       cairn_colour colour) {
+static void take_shape(void *context, const cairn_drawn_shape *drawn) {
     Sheet *sheet = context;
-    assert_true(collider.id && shape);
-    sheet->shapes++, sheet->colour = colour, sheet->pose = pose;
+    assert_true(drawn->collider.id && drawn->shape);
+    sheet->shapes++, sheet->colour = drawn->colour, sheet->pose = drawn->pose;
 }
 
 static cairn_drawer drawer_of(uint32_t what) {

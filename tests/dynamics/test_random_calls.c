@@ -198,7 +198,7 @@ TEST(those_calls_were_many_and_of_every_kind) {
         if (change_counts[i] == 0) fail_msg("%s is missing from support/random_calls.c", changes[i].name);
         total += change_counts[i];
     }
-    assert_at_least(total / 2, 20000);
+    assert_at_least(total, 2 * 20000);
 }
 
 int main(void) {

@@ -257,6 +257,7 @@ static bool change_world(const Draw *draw) {
     cairn_dispatch dispatch = cairn_dispatch_defaults();
     dispatch.general = CAIRN_METHOD_EPA;
     const bool usual = draw->v.z > -0.6f;
+    const cairn_counters before = cairn_world_counters(world);
     switch (below(draw, 24)) {
     case 0: cairn_world_set_gravity(world, vector(0, usual ? -9.81f : -5, 0)); break;
     case 1: cairn_world_set_step_length(world, usual ? 1.0 / 60 : 0.01); break;
@@ -278,6 +279,15 @@ static bool change_world(const Draw *draw) {
     case 10: copy_there_and_back(world); break;
     case 11:
     case 12: assert_ok(cairn_world_update_contacts(world)); return !draw->caller->in_hook;
+    // Each goes there and back, so that a world keeps the setting that it is compared under.
+    case 13:
+        cairn_world_set_threads(world, usual ? 2 : 65);
+        cairn_world_set_threads(world, before.threads);
+        break;
+    case 14:
+        cairn_world_set_lanes(world, usual ? 16 : 3);
+        cairn_world_set_lanes(world, before.lanes);
+        break;
     default: change_hooks(draw);
     }
     return false;

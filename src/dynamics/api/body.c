@@ -13,10 +13,7 @@ bool cairn_body_exists(const cairn_world *world, cairn_body body) {
 
 cairn_body_kind cairn_body_kind_of(const cairn_world *world, cairn_body body) {
     const uint32_t index = find_body(world, body);
-    const Place place = index == NONE ? 0 : place_of(&world->state, index);
-    return place & PLACE_STATIC      ? CAIRN_BODY_STATIC
-           : place & PLACE_KINEMATIC ? CAIRN_BODY_KINEMATIC
-                                     : CAIRN_BODY_DYNAMIC;
+    return kind_of_place(index == NONE ? 0 : place_of(&world->state, index));
 }
 
 // A body's lists are newest first, so these fill from the back.

@@ -34,17 +34,43 @@ static bool check_reports(cairn_error *error, cairn_reports reports) {
     return cn_check_range(error, "reports.impact_speed", (double)reports.impact_speed, 0, GREATEST_SPEED);
 }
 
+static bool check_threads(cairn_error *error, uint32_t threads) {
+    return cn_check_range(error, "threads", threads, 0, MAX_THREADS);
+}
+static bool check_lanes(cairn_error *error, uint32_t lanes) {
+    return lanes <= 1 || lanes == 4 || lanes == 8 || lanes == 16 ||
+           cn_fail(error, CAIRN_INVALID_ARGUMENT, "lanes is %u, but must be 0, 1, 4, 8 or 16", lanes);
+}
+
 static bool check_def(cairn_error *error, const cairn_world_def *def) {
-    const uint32_t lanes = def->lanes;
     return cn_check_cookie(error, "cairn_world_defaults", def->cookie) &&
            check_gravity(error, def->gravity) && check_step_length(error, def->step_length) &&
            check_substeps(error, def->substeps) && check_max_steps(error, def->max_steps) &&
-           cn_check_range(error, "threads", def->threads, 0, MAX_THREADS) &&
+           check_threads(error, def->threads) && check_lanes(error, def->lanes) &&
            check_reports(error, def->reports) && cn_check_allocator(error, def->allocator) &&
-           (!def->jobs || def->jobs->submit ||
-            cn_fail(error, CAIRN_INVALID_ARGUMENT, "jobs.submit is null")) &&
-           (lanes <= 1 || lanes == 4 || lanes == 8 || lanes == 16 ||
-            cn_fail(error, CAIRN_INVALID_ARGUMENT, "lanes is %u, but must be 0, 1, 4, 8 or 16", lanes));
+           (!def->jobs || def->jobs->submit || cn_fail(error, CAIRN_INVALID_ARGUMENT, "jobs.submit is null"));
+}
+
+// The schedule is cut to fit the threads and the lanes.
+static void outdate_schedule(cairn_world *world) {
+    world->solver.schedule.islands_built = world->islands.builds - 1;
+}
+
+static void use_lanes(cairn_world *world, uint32_t lanes) {
+    world->solver.kernels = cn_kernels_for(lanes ? lanes : cn_native_lanes());
+    outdate_schedule(world);
+}
+
+static bool use_threads(cairn_world *world, uint32_t threads, cairn_error *error) {
+    if (threads == 0) threads = min_u32(cn_core_count(), MAX_THREADS);
+    if (threads == cn_tasks_threads(world->tasks)) return true;
+    const cairn_job_system *jobs = world->jobs.submit ? &world->jobs : NULL;
+    Tasks *tasks = threads > 1 ? cn_tasks_create(&world->memory, threads, jobs, error) : NULL;
+    if (threads > 1 && !tasks) return false;
+    cn_tasks_destroy(&world->memory, world->tasks);
+    world->tasks = tasks;
+    outdate_schedule(world);
+    return true;
 }
 
 cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) {
@@ -68,10 +94,9 @@ cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) 
                                              def->reports};
     world->rules.world = world;
     world->state.awake.interpolation = 1;
-    world->solver.kernels = cn_kernels_for(def->lanes ? def->lanes : cn_native_lanes());
-    const uint32_t threads = def->threads ? def->threads : min_u32(cn_core_count(), MAX_THREADS);
-    if (threads > 1) world->tasks = cn_tasks_create(&world->memory, threads, def->jobs, error);
-    if (threads > 1 && !world->tasks) {
+    if (def->jobs) world->jobs = *def->jobs;
+    use_lanes(world, def->lanes);
+    if (!use_threads(world, def->threads, error)) {
         cairn_world_destroy(world);
         return NULL;
     }
@@ -198,6 +223,19 @@ cairn_status cairn_world_set_max_steps(cairn_world *world, uint32_t max_steps) {
     if (!cn_may_change(world) || !check_max_steps(&world->last_error, max_steps)) return refusal(world);
     world->state.awake.settings.max_steps = max_steps;
     world->state.awake.stamp++;
+    return CAIRN_OK;
+}
+
+cairn_status cairn_world_set_threads(cairn_world *world, uint32_t threads) {
+    return cn_may_change(world) && check_threads(&world->last_error, threads) &&
+                   use_threads(world, threads, &world->last_error)
+               ? CAIRN_OK
+               : refusal(world);
+}
+
+cairn_status cairn_world_set_lanes(cairn_world *world, uint32_t lanes) {
+    if (!cn_may_change(world) || !check_lanes(&world->last_error, lanes)) return refusal(world);
+    use_lanes(world, lanes);
     return CAIRN_OK;
 }
 

@@ -80,7 +80,11 @@ static bool draw_collider(void *context, uint32_t index) {
         cn_draw_box((Pen[]){pen_in_world(canvas, BOX)}, cn_collider_box(state, index));
     if (!(drawer->what & CAIRN_DRAW_SHAPES)) return true;
     if (drawer->shape)
-        drawer->shape(drawer->context, collider_handle(state, index), collider->shape, pen.frame, pen.colour);
+        drawer->shape(drawer->context,
+                      &(cairn_drawn_shape){collider_handle(state, index), body_handle(state, collider->body),
+                                           collider->shape, pen.frame, pen.colour,
+                                           kind_of_place(place_of(state, collider->body)), collider->flags,
+                                           state->catalog.bodies.items[collider->body].user});
     else
         cn_draw_outline(&pen, collider->shape);
     return true;

@@ -1,0 +1,3 @@
+// The code of stb's header.
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <stb_truetype.h>

@@ -1,0 +1,30 @@
+#include "scenes/scenes.h"
+
+#include <string.h>
+
+static const Scene scenes[] = {
+    {"wrecking_ball", "a steel ball on a chain tears the front off a brick house", build_wrecking_ball, 0},
+    {"pyramid", "1,240 cubes in one pyramid", build_pyramid, 0},
+    {"dominoes", "a spiral of 500 dominoes topples inward", build_dominoes, 0},
+    {"tower", "a tower of 616 planks stands until a cannonball comes", build_tower, 0},
+    {"cradle", "Newton's cradle passes a blow down its row", build_cradle, 0},
+    {"top", "spinning tops precess and nod", build_top, 0},
+    {"shapes", "every kind of shape tumbles into a valley", build_shapes, 0},
+    {"bridge", "a plank bridge takes crates and barrels", build_bridge, 0},
+    {"gears", "one motor drives seven gears and two pistons", build_gears, 0},
+    {"stairs", "ragdolls tumble down a flight of stairs", build_stairs, 0},
+    {"conveyor", "sensors sort the parcels on a belt by colour", build_conveyor, 0},
+    {"bullets", "shots at 300 m/s hit cans and thin hanging plates", build_bullets, 0},
+    {"level", "mixed bodies dropped into a walled arena with terraces and a pit", build_level, 1000},
+};
+
+const Scene *scene_at(uint32_t index) {
+    const uint32_t count = sizeof scenes / sizeof *scenes;
+    return index < count ? &scenes[index] : yardstick_scene_at(index - count);
+}
+
+const Scene *find_scene(const char *name) {
+    uint32_t index = 0;
+    while (scene_at(index) && strcmp(scene_at(index)->name, name) != 0) index++;
+    return scene_at(index);
+}

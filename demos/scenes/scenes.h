@@ -1,0 +1,17 @@
+// The built-in scenes. To add one, write its file and list it here, in scenes.c and in CMakeLists.txt.
+#ifndef CAIRN_DEMOS_SCENES_H
+#define CAIRN_DEMOS_SCENES_H
+
+#include "scenes/stage.h"
+
+// Null past the last.
+const Scene *scene_at(uint32_t index);
+const Scene *yardstick_scene_at(uint32_t index);
+
+// Null if there is none of that name.
+const Scene *find_scene(const char *name);
+
+SceneBuilder build_bridge, build_bullets, build_conveyor, build_cradle, build_dominoes, build_gears,
+    build_level, build_pyramid, build_shapes, build_stairs, build_top, build_tower, build_wrecking_ball;
+
+#endif

@@ -1,0 +1,58 @@
+// What the parts of `cairn view` share.
+#ifndef CAIRN_DEMOS_VIEWER_H
+#define CAIRN_DEMOS_VIEWER_H
+
+#include "app/app.h"
+#include "program/program.h"
+
+enum { GRAPHED_STEPS = 120, MAX_SHOTS = 64 };
+
+typedef struct {
+    const char *name, *label; // for --show, and for the panel
+    uint32_t bits;            // CAIRN_DRAW_
+} Overlay;
+
+enum { OVERLAY_COUNT = 8 };
+extern const Overlay overlays[OVERLAY_COUNT]; // keys 1 to 8
+
+// The mouse's hold on a body, and what it has shot.
+typedef struct {
+    cairn_joint grip;
+    float reach; // m from the eye
+    cairn_body shots[MAX_SHOTS];
+    uint32_t shot_count;
+} Hand;
+
+typedef struct {
+    Options options;  // with the scene, threads and lanes as they are now
+    const char *file; // that the command line named, or null
+    App *app;
+    Stage stage;
+    Hand hand;
+    uint32_t shown; // CAIRN_DRAW_ bits
+    bool paused, slow, shows_panel, shows_help;
+    const char *wanted;                    // a scene to switch to, or null
+    int list_scroll;                       // rows
+    cairn_profile profiles[GRAPHED_STEPS]; // by the count of steps
+    char notice[600];
+    int status;
+} Viewer;
+
+// ---- hand.c
+
+// `free_to_grab` unless the mouse is over the panel.
+void use_hand(Hand *hand, cairn_world *world, App *app, bool free_to_grab);
+void draw_hand(const Hand *hand, const cairn_world *world, App *app);
+
+// ---- panel.c
+
+// Draws it, and does what is clicked.
+void run_panel(Viewer *viewer);
+bool is_over_panel(const Viewer *viewer);
+
+// ---- view.c
+
+// The scenes, after the file if there is one. Null past the last.
+const char *subject_at(const Viewer *viewer, uint32_t index);
+
+#endif
