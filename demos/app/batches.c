@@ -25,9 +25,10 @@ static void upload_triangles(Batch *batch, const cairn_shape_info *info) {
     Vertex *vertices = calloc(count + (size_t)1, 3 * sizeof *vertices);
     if (!triangles || !vertices || count > INT32_MAX / 3) count = 0;
     if (count) cairn_shape_triangles(batch->shape, &settings, triangles, count, &count, NULL);
-    for (size_t i = 0; i < 3 * (size_t)count; i++)
-        vertices[i] = (Vertex){triangles[i / 3].corners[i % 3], triangles[i / 3].normals[i % 3],
-                               (float)triangles[i / 3].material_index};
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < 3; k++)
+            vertices[3 * i + k] = (Vertex){triangles[i].corners[k], triangles[i].normals[k],
+                                           (float)triangles[i].material_index};
     batch->vertex_count = (GLsizei)(3 * count);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(3 * sizeof *vertices * count), vertices, GL_STATIC_DRAW);
     free(triangles), free(vertices);

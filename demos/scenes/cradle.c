@@ -15,7 +15,7 @@ static void add_strings(Stage *stage, cairn_body ball, cairn_shape *string) {
         cairn_collider_def def = cairn_collider_defaults();
         def.shape = string, def.density = 1, def.filter.mask = 0;
         def.transform = (cairn_transform){{0, DROP / 2, (float)side * RAIL / 2},
-                                          rotation_about(X_AXIS, side * atan(RAIL / DROP))};
+                                          rotation_about(X_AXIS, side * (double)atanf(RAIL / DROP))};
         if (!stage_failed(stage)) cairn_collider_create(stage->world, ball, &def, &stage->error);
     }
 }

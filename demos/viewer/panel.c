@@ -231,7 +231,7 @@ static void write_help(App *app) {
         const float x = area.x + PADDING + (float)(column * WIDTH),
                     y = area.y + PADDING + (float)(i % ROWS * ROW);
         app_draw_text(app, x, y, keys[i][0], TEXT);
-        app_draw_text(app, x + (column == 1 ? 24 : 72), y, keys[i][1], FAINT);
+        app_draw_text(app, x + (column == 1 ? 24.0f : 72.0f), y, keys[i][1], FAINT);
     }
 }
 

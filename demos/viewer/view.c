@@ -60,7 +60,7 @@ static const char *neighbouring_scene(const Viewer *viewer, int way) {
     int count = 0, at = 0;
     for (; subject_at(viewer, (uint32_t)count); count++)
         if (strcmp(subject_at(viewer, (uint32_t)count), viewer->options.subject) == 0) at = count;
-    return subject_at(viewer, (uint32_t)(((at + way) % count + count) % count));
+    return count ? subject_at(viewer, (uint32_t)(((at + way) % count + count) % count)) : NULL;
 }
 
 // ---- A frame

@@ -3,6 +3,7 @@ set_tests_properties(program PROPERTIES ENVIRONMENT
   "CAIRN=$<TARGET_FILE:cairn_program>;EXAMPLES=$<TARGET_FILE_DIR:hello>")
 
 cairn_add_test(demo_scenes LINK cairn_scenes)
+cairn_add_test(camera SOURCES ${PROJECT_SOURCE_DIR}/demos/app/camera.c LINK cairn_scenes)
 
 if(TARGET cairn_app)
   add_test(NAME viewer COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_viewer.py)

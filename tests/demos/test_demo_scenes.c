@@ -50,7 +50,7 @@ static void assert_in_bounds(const char *name, int steps) {
         const cairn_point at = place(i);
         const bool may_be_gone = has_shots && cairn_body_mass(world, bodies[i]).mass < 100;
         if (!(fabs(at.x - stage.focus.x) < reach && fabs(at.z - stage.focus.z) < reach && at.y < reach &&
-              at.y > (may_be_gone ? -reach : -32) && speed(i) < (has_shots ? 400 : 60) &&
+              at.y > (may_be_gone ? -reach : -32) && speed(i) < (has_shots ? 400.0f : 60.0f) &&
               fabsf(uprightness(i)) < 1.001f))
             fail_msg("%s: body %u is at (%g, %g, %g) at %g m/s after %d steps", name, i, at.x, at.y, at.z,
                      (double)speed(i), steps);

@@ -198,6 +198,15 @@ class Window(InFolder):
         self.title(r"shapes \(substeps 9, threads 2, lanes 8")
         self.quit()
 
+    def test_slow_motion_takes_an_eighth_of_the_steps(self):
+        self.start(os.environ["CAIRN"], "view", "truth_throw", "--paused", "--size", "64x64")
+        self.title("step 0")
+        begun = time.monotonic()
+        self.do("key", "m", "p")
+        steps = int(self.title(r"step (\d\d+),")[1])
+        self.assertLess(steps, 60 / 8 * (time.monotonic() - begun) + 3)
+        self.quit()
+
     def test_a_display_with_no_opengl_gets_one_line(self):
         result = cairn("view", "top", DISPLAY=self.variables["DISPLAY"], MESA_GL_VERSION_OVERRIDE="2.1")
         self.assertEqual((result.returncode, result.stderr.count("\n")), (1, 1))
