@@ -25,11 +25,11 @@ void build_top(Stage *stage) {
     add_ground(stage);
     cairn_shape *shape = top_shape(stage);
     for (int i = 0; i < TOPS; i++) {
-        const double spin = 24 + 6 * i;
-        cairn_body_def def = body_at(shape, 1.9 * (i - 1), 0, 0.5 * (i % 2), looks[i]);
+        const double spin = 48 + 8 * i;
+        cairn_body_def def = body_at(shape, 2.2 * (i - 1), 0, 0.5 * (i % 2), looks[i]);
         def.rotation = rotation_about(Z_AXIS, TILT);
         def.angular_velocity = (cairn_vec3){(float)(-spin * sin(TILT)), (float)(spin * cos(TILT)), 0};
         add_trail(stage, add_body(stage, def), (cairn_vec3){0, 1.02f, 0});
     }
-    look_at(stage, (cairn_point){-0.6, 2.6, 5}, (cairn_point){0, 0.4, 0.2});
+    look_at(stage, (cairn_point){-0.6, 2.6, 5.6}, (cairn_point){0, 0.4, 0.2});
 }

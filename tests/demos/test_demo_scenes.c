@@ -78,10 +78,11 @@ TEST(the_cradle_sends_on_as_many_balls_as_strike_it) {
     for (uint32_t i = 0; i < count; i++) assert_true(i < count - 2 ? speed(i) < 0.1f : speed(i) > 2);
 }
 
-TEST(the_tops_stay_up_and_precess) {
+// One that has fallen lies at 0.77.
+TEST(the_tops_stay_up) {
     open_scene("top");
     run(600);
-    for (uint32_t i = 0; i < count; i++) assert_true(uprightness(i) > 0.7f && uprightness(i) < 0.999f);
+    for (uint32_t i = 0; i < count; i++) assert_at_least(uprightness(i), 0.88);
 }
 
 TEST(the_gears_turn_by_their_teeth) {
@@ -126,7 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_stays_finite_and_in_bounds),
         cmocka_unit_test(the_cradle_sends_on_as_many_balls_as_strike_it),
-        cmocka_unit_test(the_tops_stay_up_and_precess),
+        cmocka_unit_test(the_tops_stay_up),
         cmocka_unit_test(the_gears_turn_by_their_teeth),
         cmocka_unit_test(the_conveyor_puts_each_parcel_in_its_own_bin),
         cmocka_unit_test(the_tower_stands_until_it_is_shot),

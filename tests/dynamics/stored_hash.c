@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define STORED_HASH UINT64_C(0x453b1f7cc742356d)
+#define STORED_HASH UINT64_C(0x53f2c477fe34b733)
 
 int main(void) {
     static const uint32_t lanes[] = {0, 1, 4};

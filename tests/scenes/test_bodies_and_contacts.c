@@ -16,6 +16,28 @@ TEST(diagonal_slide) {
     }
 }
 
+// A disc on a small ball, on ice. Gravity's torque is level, so the tilt holds and the axis goes round at g l
+// / (r^2 w / 2).
+TEST(a_top_precesses_and_does_not_sink) {
+    const double tilt = 0.4, spin = 60;
+    const float stem = 0.4f, radius = 0.5f;
+    cairn_world *world = make_world_with_floor();
+    cairn_body_def def = ball_def(0.02, point(0, 0.02, 0));
+    def.rotation = rotation_about(vector(1, 0, 0), tilt), def.material.friction = 0;
+    const cairn_body top = add_body(world, def);
+    cairn_collider_def disc = cairn_collider_defaults();
+    disc.shape = cairn_shape_cylinder(radius, 0.05f, NULL, NULL), disc.transform.position.y = stem;
+    assert_true(cairn_collider_create(world, top, &disc, NULL).id);
+    cairn_shape_release(disc.shape);
+    assert_ok(cairn_body_set_angular_velocity(world, top, rotated(def.rotation, vector(0, spin, 0))));
+    run_steps(world, 5 * STEPS_A_SECOND);
+    const cairn_vec3 axis = rotated(cairn_body_pose(world, top).rotation, vector(0, 1, 0));
+    const double turn = 5 * 9.81 * stem / (radius * radius * spin / 2);
+    assert_near(acosf(axis.y), tilt, 0.015);
+    assert_near(atan2f(axis.x, axis.z), turn, 0.03 * turn);
+    cairn_world_destroy(world);
+}
+
 TEST(deep_spawn) {
     cairn_world *world = make_world_with_floor();
     const cairn_body cube = add_cube(world, 1, point(0, 0.1, 0));
@@ -127,10 +149,15 @@ TEST(a_rolling_ball_stops_at_the_closed_form_distance) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(diagonal_slide), cmocka_unit_test(deep_spawn),
-        cmocka_unit_test(dice_stack),     cmocka_unit_test(slow_lift),
-        cmocka_unit_test(locked_axes),    cmocka_unit_test(bad_numbers),
-        cmocka_unit_test(compound_mass),  cmocka_unit_test(a_rolling_ball_stops_at_the_closed_form_distance),
+        cmocka_unit_test(diagonal_slide),
+        cmocka_unit_test(a_top_precesses_and_does_not_sink),
+        cmocka_unit_test(deep_spawn),
+        cmocka_unit_test(dice_stack),
+        cmocka_unit_test(slow_lift),
+        cmocka_unit_test(locked_axes),
+        cmocka_unit_test(bad_numbers),
+        cmocka_unit_test(compound_mass),
+        cmocka_unit_test(a_rolling_ball_stops_at_the_closed_form_distance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,15 +161,44 @@ static void begin_push(const Pass *pass, uint32_t begin, uint32_t end) {
     }
 }
 
+// rad in a substep: a slower body is no gyroscope.
+#define GYROSCOPE_ANGLE 0.02f
+
+// The share by which the push may change a gyroscope's energy. A thin rod's could otherwise multiply.
+#define PUSH_ENERGY_SHARE 0.001f
+
+// The push has no torque, so a gyroscope keeps its momentum and not its spin. Else a top would slowly lie
+// down.
+static void keep_momentum(const Pass *pass, uint32_t first, const LaneQuat *from, const LaneQuat *to,
+                          Mask pushed) {
+    const Neighbours at = neighbours_at(pass, pass->bodies.velocity, first);
+    Lane tumbles;
+    const LaneVec spin = row_of(at.screws, ROW(Screw, angular), NULL),
+                  inertia = row_of(at.attitudes, ROW(Attitude, inertia), &tumbles);
+    const Mask gyroscope = both(both(pushed, greater(tumbles, zero())),
+                                greater(v_dot(spin, spin), square(splat(GYROSCOPE_ANGLE / pass->h))));
+    if (!any(gyroscope)) return;
+    const LaneVec momentum = q_rotate(*from, v_mul(inertia, q_rotate(q_conjugate(*from), spin)));
+    const LaneVec inverse = row_of(at.attitudes, ROW(Attitude, inverse_inertia), NULL);
+    const LaneVec new_spin = q_rotate(*to, v_mul(inverse, q_rotate(q_conjugate(*to), momentum)));
+    const Mask gentle = less(magnitude(v_dot(momentum, v_sub(new_spin, spin))),
+                             mul(v_dot(momentum, spin), splat(PUSH_ENERGY_SHARE)));
+    scatter_vector(at.screws, ROW(Screw, angular),
+                   v_choose(both(gyroscope, gentle), v_snapped(new_spin), spin), zero());
+}
+
 static void end_push(const Pass *pass, uint32_t begin, uint32_t end) {
     for (uint32_t first = begin; first < end; first += LANE_WIDTH) {
         const Neighbours at = neighbours_at(pass, pass->bodies.moved, first),
                          before = neighbours_at(pass, pass->bodies.before, first);
-        LaneQuat q;
-        q.v = row_of(at.attitudes, ROW(Attitude, orientation), &q.w);
-        q = turned(q, v_sub(row_of(at.screws, ROW(Screw, angular), NULL),
-                            row_of(before.screws, ROW(Screw, angular), NULL)));
-        scatter_vector(at.attitudes, ROW(Attitude, orientation), v_snapped(q.v), snapped(q.w));
+        LaneQuat from;
+        from.v = row_of(at.attitudes, ROW(Attitude, orientation), &from.w);
+        const LaneVec turn = v_sub(row_of(at.screws, ROW(Screw, angular), NULL),
+                                   row_of(before.screws, ROW(Screw, angular), NULL));
+        const Mask pushed = greater(v_dot(turn, turn), zero());
+        const LaneQuat to = turned(from, turn);
+        if (any(pushed)) keep_momentum(pass, first, &from, &to, pushed);
+        scatter_vector(at.attitudes, ROW(Attitude, orientation), v_snapped(to.v), snapped(to.w));
     }
 }
 
