@@ -16,12 +16,12 @@ TEST(diagonal_slide) {
     }
 }
 
-// A disc on a small ball, on ice. Gravity's torque is level, so the tilt holds and the axis goes round at g l
-// / (r^2 w / 2).
-TEST(a_top_precesses_and_does_not_sink) {
+// A disc on a small ball, which stands on ice or is held by a joint. Gravity's torque is level, so the tilt
+// holds and the axis goes round at g l / (r^2 w / 2).
+static void check_top(bool jointed) {
     const double tilt = 0.4, spin = 60;
     const float stem = 0.4f, radius = 0.5f;
-    cairn_world *world = make_world_with_floor();
+    cairn_world *world = jointed ? make_empty_world() : make_world_with_floor();
     cairn_body_def def = ball_def(0.02, point(0, 0.02, 0));
     def.rotation = rotation_about(vector(1, 0, 0), tilt), def.material.friction = 0;
     const cairn_body top = add_body(world, def);
@@ -29,6 +29,9 @@ TEST(a_top_precesses_and_does_not_sink) {
     disc.shape = cairn_shape_cylinder(radius, 0.05f, NULL, NULL), disc.transform.position.y = stem;
     assert_true(cairn_collider_create(world, top, &disc, NULL).id);
     cairn_shape_release(disc.shape);
+    cairn_joint_def pivot = cairn_joint_defaults(CAIRN_JOINT_BALL);
+    pivot.body_b = top, pivot.anchor = def.position;
+    if (jointed) add_joint(world, pivot);
     assert_ok(cairn_body_set_angular_velocity(world, top, rotated(def.rotation, vector(0, spin, 0))));
     run_steps(world, 5 * STEPS_A_SECOND);
     const cairn_vec3 axis = rotated(cairn_body_pose(world, top).rotation, vector(0, 1, 0));
@@ -37,6 +40,8 @@ TEST(a_top_precesses_and_does_not_sink) {
     assert_near(atan2f(axis.x, axis.z), turn, 0.03 * turn);
     cairn_world_destroy(world);
 }
+
+TEST(a_top_precesses_and_does_not_sink) { check_top(false), check_top(true); }
 
 TEST(deep_spawn) {
     cairn_world *world = make_world_with_floor();
