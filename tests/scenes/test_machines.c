@@ -152,6 +152,7 @@ TEST(a_laden_car_and_a_heap_of_chain_come_to_rest) {
     for (int i = 0; i < by_effort(10, 60, 60); i++) {
         cairn_body_def def = box_def(vector(0.04, 0.09, 0.04), point(10, 12.1 - 0.2 * i, 0));
         def.mass = i ? 0.5f : 10, def.velocity = vector(0.1 * sin(i), 0, 0.1 * cos(2 * i));
+        def.damping.angular = 1; // or a link that hangs between two others spins for ever
         const cairn_body link = add_body(world, def);
         if (i) join(world, CAIRN_JOINT_BALL, last, link, point(10, 12.2 - 0.2 * i, 0), ALONG_X);
         last = link;
