@@ -14,6 +14,10 @@ enum {
     NODES_A_BOX = 4, // of a graft, in the largest subtree that it may overlap
 };
 
+static Entry entry_for(const Tree *tree, uint32_t index) {
+    return (Entry){index, node_bounds(&tree->nodes.items[index])};
+}
+
 // ---- Building. Boxes are sorted along a Morton curve, and a run is cut where its codes first differ. That
 // is several times quicker than the surface area heuristic, and the tree is a little worse.
 
@@ -75,7 +79,7 @@ static Entry build_subtree(Tree *tree, const Graft *graft, uint32_t first, uint3
                    ? (Entry){LEAF | graft->ids[box], graft->boxes[box]}
                    : build_subtree(tree, graft, starts[i], starts[i + 1], depth + 1));
     }
-    return (Entry){index, node_bounds(&tree->nodes.items[index])};
+    return entry_for(tree, index);
 }
 
 // ---- Grafting
@@ -158,7 +162,7 @@ static Entry prune(Tree *tree, uint32_t index) {
     }
     node_clear(node, node->place);
     for (uint32_t i = 0; i < count; i++) append(tree, index, kept[i]);
-    return (Entry){index, node_bounds(node)};
+    return entry_for(tree, index);
 }
 
 // What is taken out in bulk was most likely grafted on, and takes that harm with it.
@@ -196,10 +200,6 @@ static void descend(const Descent *descent, const Entry *own, const Entry *other
         const Entry child = entry_at(&nodes[index], lowest_bit(hits));
         descend(descent, opens_other ? own : &child, opens_other ? &child : other);
     }
-}
-
-static Entry entry_for(const Tree *tree, uint32_t index) {
-    return (Entry){index, node_bounds(&tree->nodes.items[index])};
 }
 
 void cn_tree_visit_overlaps(const Tree *tree, uint32_t top, const Tree *other, OverlapVisitor *visit,

@@ -1,7 +1,6 @@
 #include "dynamics/contact_edit.h"
 
 #include "core/error.h"
-#include "dynamics/handles.h"
 
 #define GREATEST_ROLLING_ARM 1e9 // m
 
@@ -28,14 +27,9 @@ bool cn_edit_contact(const State *state, const Rules *rules, const Pair *pair, P
                      cairn_contact_material *material, PairChange *change) {
     if (!rules->callbacks.contact) return true;
     const cairn_patch found = cn_export_patch(patch, origin);
-    cairn_contact contact = {collider_handle(state, pair->colliders[0]),
-                             collider_handle(state, pair->colliders[1]),
-                             body_handle(state, pair->bodies[0]),
-                             body_handle(state, pair->bodies[1]),
-                             found,
-                             *material,
-                             .material_a = patch->materials[0]->user_id,
-                             .material_b = patch->materials[1]->user_id};
+    cairn_contact contact = contact_between(state, pair);
+    contact.patch = found, contact.material = *material;
+    contact.material_a = patch->materials[0]->user_id, contact.material_b = patch->materials[1]->user_id;
     change->slack = -1; // the answer may differ in the next step
     if (!rules->callbacks.contact(rules->callbacks.context, rules->world, &contact)) {
         change->waived = true;

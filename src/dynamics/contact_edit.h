@@ -3,7 +3,15 @@
 #define CAIRN_DYNAMICS_CONTACT_EDIT_H
 
 #include "dynamics/contacts.h"
+#include "dynamics/handles.h"
 #include "dynamics/rules.h"
+
+// With only its colliders and bodies.
+static inline cairn_contact contact_between(const State *state, const Pair *pair) {
+    return (cairn_contact){collider_handle(state, pair->colliders[0]),
+                           collider_handle(state, pair->colliders[1]), body_handle(state, pair->bodies[0]),
+                           .body_b = body_handle(state, pair->bodies[1])};
+}
 
 // Returns whether it is kept. The patch has both its materials, and its points are from `origin`.
 bool cn_edit_contact(const State *state, const Rules *rules, const Pair *pair, Point origin, Patch *patch,

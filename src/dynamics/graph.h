@@ -23,6 +23,10 @@ static inline uint64_t pair_key(uint32_t a, uint32_t b) {
     return (uint64_t)min_u32(a, b) << 32 | max_u32(a, b);
 }
 
+static inline Place marks_of(const State *state, const Pair *pair) {
+    return place_of(state, pair->bodies[0]) | place_of(state, pair->bodies[1]);
+}
+
 static inline bool has_both_colliders(const State *state, const Pair *pair) {
     return in_use(state->catalog.colliders.items[pair->colliders[0]].slot) &&
            in_use(state->catalog.colliders.items[pair->colliders[1]].slot);

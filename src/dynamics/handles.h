@@ -36,9 +36,12 @@ static inline cairn_joint joint_handle(const State *state, uint32_t joint) {
         make_handle(state, JOINT_HANDLE, joint, state->catalog.joints.items[joint].slot.generation)};
 }
 
+// Whether or not the handle is stale.
+static inline uint32_t index_in(cairn_body handle) { return (uint32_t)handle.id & (MAX_OBJECTS - 1); }
+
 // The body that a handle names, or NONE.
 static inline uint32_t body_of_handle(const State *state, cairn_body handle) {
-    const uint32_t index = (uint32_t)handle.id & (MAX_OBJECTS - 1);
+    const uint32_t index = index_in(handle);
     return index < state->catalog.bodies.count && in_use(state->catalog.bodies.items[index].slot) &&
                    body_handle(state, index).id == handle.id
                ? index

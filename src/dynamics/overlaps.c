@@ -3,8 +3,8 @@
 #include "collision/query/impact.h"
 #include "core/sort.h"
 #include "dynamics/course.h"
-#include "dynamics/filter.h"
 #include "dynamics/pair_contact.h"
+#include "dynamics/pairs.h"
 
 // A pair that moves by less than this share of its thinner shape's inner radius cannot pass through in a
 // step.
@@ -197,32 +197,17 @@ void cn_follow_overlaps(State *state, OverlapScratch *scratch, Tools tools, bool
 
 // ---- Sensors that a stray had no pair with
 
-typedef struct {
-    const State *state;
-    Tools tools;
-    WordArray *missed;
-    uint32_t collider;
-    bool has_room;
-} Trail;
-
 // What a call has changed since may not have been there at the time.
 static bool note_missed(void *context, uint32_t other) {
-    Trail *trail = context;
-    const State *state = trail->state;
-    const Collider *colliders = state->catalog.colliders.items;
-    const uint64_t key = pair_key(trail->collider, other);
-    if (!((colliders[trail->collider].flags | colliders[other].flags) & CAIRN_SENSOR) ||
-        place_of(state, colliders[other].body) & PLACE_DISTURBED ||
-        key_set_has(&state->awake.pair_keys, key) ||
-        !cn_may_collide(state, trail->tools.rules, trail->collider, other))
-        return true;
-    trail->has_room = trail->has_room && array_reserve_more(trail->tools.memory, trail->missed, 1);
-    if (trail->has_room) *array_push(trail->missed) = key;
-    return trail->has_room;
+    Gathering *trail = context;
+    const Collider *colliders = trail->state->catalog.colliders.items;
+    return !((colliders[trail->collider].flags | colliders[other].flags) & CAIRN_SENSOR) ||
+           place_of(trail->state, colliders[other].body) & PLACE_DISTURBED ||
+           cn_gather_new_pair(trail, other);
 }
 
 static bool find_missed(const State *state, WordArray *missed, Tools tools) {
-    Trail trail = {state, tools, missed, .has_room = true};
+    Gathering trail = {state, tools, missed, .has_room = true};
     missed->count = 0;
     for (uint32_t i = 0; i < state->awake.movers.count; i++) {
         const Mover *mover = &state->awake.movers.items[i];

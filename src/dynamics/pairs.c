@@ -41,10 +41,6 @@ static bool add_found_pairs(State *state, PairScratch *scratch, Memory *memory) 
 
 // ---- Changes that calls have made
 
-static Place marks_of(const State *state, const Pair *pair) {
-    return place_of(state, pair->bodies[0]) | place_of(state, pair->bodies[1]);
-}
-
 static void strip_manifolds(State *state, uint32_t index) {
     const Pair *pair = &state->awake.pairs.items[index];
     while (pair->manifold != NONE)
@@ -88,35 +84,28 @@ static void review_pair(State *state, const Rules *rules, uint32_t index) {
     cn_remove_pair(&state->awake, index);
 }
 
-typedef struct {
-    const State *state;
-    Tools tools;
-    WordArray *found;
-    uint32_t collider;
-    bool has_room;
-} StaticSearch;
-
-static bool take_static(void *context, uint32_t other) {
-    StaticSearch *search = context;
+bool cn_gather_new_pair(void *gathering, uint32_t other) {
+    Gathering *search = gathering;
     const uint64_t key = pair_key(search->collider, other);
     if (key_set_has(&search->state->awake.pair_keys, key) ||
         !cn_may_collide(search->state, search->tools.rules, search->collider, other))
         return true;
-    search->has_room = array_reserve_more(search->tools.memory, search->found, 1);
+    search->has_room = search->has_room && array_reserve_more(search->tools.memory, search->found, 1);
     if (search->has_room) *array_push(search->found) = key;
     return search->has_room;
 }
 
 // No search of awake boxes would find a static sensor's static visitors.
 static bool find_static_pairs(State *state, PairScratch *scratch, Tools tools) {
-    StaticSearch search = {state, tools, &scratch->found, .has_room = true};
+    Gathering search = {state, tools, &scratch->found, .has_room = true};
     scratch->found.count = 0;
     for (uint32_t i = 0; i < state->awake.disturbed.count; i++) {
         const uint32_t body = state->awake.disturbed.items[i];
         if ((place_of(state, body) & (PLACE_STATIC | PLACE_DISABLED)) != PLACE_STATIC) continue;
         FOR_COLLIDERS(collider, state, body) {
             search.collider = collider;
-            cn_tree_query(&state->catalog.tree, cn_collider_box(state, collider), take_static, &search);
+            cn_tree_query(&state->catalog.tree, cn_collider_box(state, collider), cn_gather_new_pair,
+                          &search);
             if (!search.has_room) return false;
         }
     }

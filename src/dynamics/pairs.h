@@ -17,4 +17,16 @@ bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools);
 
 void cn_release_pair_scratch(Memory *memory, PairScratch *scratch);
 
+// The keys of the pairs that one collider may have, but has not yet.
+typedef struct {
+    const State *state;
+    Tools tools;
+    WordArray *found;
+    uint32_t collider;
+    bool has_room;
+} Gathering;
+
+// A LeafVisitor of colliders. It stops the search when memory runs out.
+bool cn_gather_new_pair(void *gathering, uint32_t other);
+
 #endif

@@ -253,8 +253,6 @@ cairn_status cairn_body_destroy(cairn_world *world, cairn_body body) {
     return CAIRN_OK;
 }
 
-static uint32_t index_in(cairn_body body) { return (uint32_t)body.id & (MAX_OBJECTS - 1); }
-
 // Marks each as listed, unless one is refused.
 static bool check_list(cairn_world *world, const cairn_body *bodies, uint32_t count) {
     Place *places = world->state.sleeping.places.items;

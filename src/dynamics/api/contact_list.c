@@ -16,14 +16,7 @@ static bool is_wanted(const Listing *listing, const uint32_t bodies[2]) {
 
 // A call may have left the pair with nothing to say, until the next step reviews it.
 static bool is_current(const State *state, const Pair *pair) {
-    return has_both_colliders(state, pair) &&
-           !((place_of(state, pair->bodies[0]) | place_of(state, pair->bodies[1])) & PLACE_REMADE);
-}
-
-static cairn_contact contact_between(const State *state, const Pair *pair) {
-    return (cairn_contact){collider_handle(state, pair->colliders[0]),
-                           collider_handle(state, pair->colliders[1]), body_handle(state, pair->bodies[0]),
-                           .body_b = body_handle(state, pair->bodies[1])};
+    return has_both_colliders(state, pair) && !(marks_of(state, pair) & PLACE_REMADE);
 }
 
 // Its arms are from `centre`.
