@@ -25,14 +25,29 @@ endfunction()
 add_engine(cairn cairn.c cairn::cairn STREAMS)
 cairn_compile_exactly(adapter_cairn)
 
+# add_pair_finder(NAME SOURCE LIBRARY...): pairs-NAME for the made-up scenes, and replay-NAME for the recorded.
+function(add_pair_finder name source)
+  add_library(finder_${name} OBJECT pairs/${source})
+  target_link_libraries(finder_${name} PUBLIC ${ARGN} m)
+  add_executable(pairs-${name} pairs/main.c)
+  add_executable(replay-${name} pairs/replay.c)
+  target_link_libraries(pairs-${name} PRIVATE finder_${name})
+  target_link_libraries(replay-${name} PRIVATE finder_${name})
+endfunction()
+
+add_pair_finder(cairn cairn.c cairn::cairn)
+cairn_compile_exactly(finder_cairn)
+add_executable(record-pairs pairs/record.c)
+cairn_compile_exactly(record-pairs)
+target_link_libraries(record-pairs PRIVATE cairn::cairn m)
+
 find_package(PkgConfig)
 if(PkgConfig_FOUND)
   pkg_check_modules(bullet IMPORTED_TARGET bullet)
 endif()
 if(bullet_FOUND)
   add_engine(bullet bullet.cpp PkgConfig::bullet)
-  add_executable(pairs-dbvt pairs/main.c pairs/dbvt.cpp)
-  target_link_libraries(pairs-dbvt PRIVATE PkgConfig::bullet m)
+  add_pair_finder(dbvt dbvt.cpp PkgConfig::bullet)
 endif()
 
 # The packaged Jolt is its Distribution build; under Release its headers expect a profiler that the library lacks.
@@ -46,9 +61,8 @@ endif()
 
 find_path(CGAL_HEADERS CGAL/box_intersection_d.h)
 if(CGAL_HEADERS)
-  add_executable(pairs-cgal pairs/main.c pairs/cgal.cpp)
-  target_include_directories(pairs-cgal SYSTEM PRIVATE ${CGAL_HEADERS})
-  target_link_libraries(pairs-cgal PRIVATE m)
+  add_pair_finder(cgal cgal.cpp)
+  target_include_directories(finder_cgal SYSTEM PRIVATE ${CGAL_HEADERS})
 endif()
 
 if(TARGET cairn_app)

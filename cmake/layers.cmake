@@ -28,5 +28,38 @@ function(cairn_add_objects name)
   cairn_compile_exactly(cairn_${name})
   set_target_properties(cairn_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(cairn_${name} PRIVATE -fno-semantic-interposition)
+  target_compile_definitions(cairn_${name} PRIVATE ${CAIRN_KERNEL_SETS})
   target_sources(cairn PRIVATE $<TARGET_OBJECTS:cairn_${name}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set(CAIRN_KERNEL_SETS HAS_X86_KERNELS)
+endif()
+
+function(cairn_add_variant name variant width)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;DEFINE;OPTIONS")
+  set(target cairn_${name}_${variant})
+  cairn_add_objects(${name}_${variant} ${arg_SOURCES})
+  target_compile_definitions(${target} PRIVATE VARIANT=${variant} LANE_WIDTH=${width} ${arg_DEFINE})
+  target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+  if(CMAKE_C_FLAGS MATCHES "sanitize=address") # scopes would keep every inlined value on the stack
+    target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope)
+  endif()
+  target_sources(cairn_${name} INTERFACE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+# cairn_add_kernels(NAME SOURCE...): the same sources, compiled once for each width and instruction set. Linking
+# cairn_NAME brings in every copy.
+function(cairn_add_kernels name)
+  add_library(cairn_${name} INTERFACE)
+  cairn_add_variant(${name} w1 1 SOURCES ${ARGN})
+  cairn_add_variant(${name} w4 4 SOURCES ${ARGN})
+  # These two stand in for widths that the CPU lacks. The sanitizers would take minutes to compile them, and see
+  # the same source at the other widths.
+  cairn_add_variant(${name} w8 8 SOURCES ${ARGN} OPTIONS -O2 -fno-sanitize=all)
+  cairn_add_variant(${name} w16 16 SOURCES ${ARGN} OPTIONS -O2 -fno-sanitize=all)
+  if(CAIRN_KERNEL_SETS)
+    cairn_add_variant(${name} avx2 8 SOURCES ${ARGN} DEFINE LANES_AVX2 OPTIONS -mavx2)
+    cairn_add_variant(${name} avx512 16 SOURCES ${ARGN} DEFINE LANES_AVX512 OPTIONS -mavx512f)
+  endif()
 endfunction()

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static cairn_world *world;
 static cairn_shape **shapes;
@@ -46,6 +47,9 @@ void engine_begin(Vec gravity, int threads, bool sleep) {
     def.threads = (uint32_t)threads;
     def.sleep = sleep;
     if (lanes) def.lanes = (uint32_t)strtoul(lanes, NULL, 10);
+    for (const char *name = getenv("CAIRN_BROADPHASE"); name && def.broad_phase < CAIRN_PAIR_ALGORITHM_COUNT;
+         def.broad_phase++)
+        if (strcmp(name, cairn_pair_algorithm_name(def.broad_phase)) == 0) break;
     reporters = reporting ? (int)strtol(reporting, NULL, 10) : 0;
     profiling = getenv("CAIRN_PROFILE") != NULL;
     world = cairn_world_create(&def, &error);

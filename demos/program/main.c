@@ -18,6 +18,7 @@ static const char general_help[] =
 #define WORLD_OPTIONS_HELP                                                                                   \
     "  --threads N   1 to 64, or 0 for one a core (default 0)\n"                                             \
     "  --lanes N     1, 4, 8 or 16, or 0 for the widest (default 0)\n"                                       \
+    "  --pairs NAME  the broad phase: auto, tree, sweep, axes, grid, kd or brute (default auto)\n"           \
     "  --drop N      bodies to drop into a level, up to 1000000 (default 1000)\n"
 
 static const char view_help[] =
@@ -119,6 +120,7 @@ static int read_option(char ***words, const Command *command, Options *options) 
     } known[] = {{"--steps", VIEW | RUN, 1000000000, .number = &options->steps},
                  {"--threads", VIEW | RUN, 64, .number = &options->threads},
                  {"--lanes", VIEW | RUN, 16, .number = &options->lanes},
+                 {"--pairs", VIEW | RUN, .text = &options->pairs},
                  {"--drop", VIEW | RUN, 1000000, .number = &options->drop, .given = &options->has_drop},
                  {"--trace", RUN, .text = &options->trace},
                  {"--png", VIEW, .text = &options->png},

@@ -25,6 +25,11 @@ int open_stage(Stage *stage, const Options *options) {
     cairn_world_def def = cairn_world_defaults();
     def.threads = options->threads;
     def.lanes = options->lanes;
+    while (options->pairs && strcmp(options->pairs, cairn_pair_algorithm_name(def.broad_phase)) != 0)
+        if (++def.broad_phase == CAIRN_PAIR_ALGORITHM_COUNT)
+            return complain(STATUS_USAGE,
+                            "--pairs is \"%s\", but must be auto, tree, sweep, axes, grid, kd or brute",
+                            options->pairs);
     stage->world = cairn_world_create(&def, &stage->error);
     if (!stage->world)
         return complain(stage->error.status == CAIRN_INVALID_ARGUMENT ? STATUS_USAGE : STATUS_FAILED, "%s",

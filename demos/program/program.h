@@ -10,7 +10,7 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 // What a command line asks for.
 typedef struct {
-    const char *subject, *trace, *png, *show, *size;
+    const char *subject, *trace, *png, *show, *size, *pairs;
     uint32_t steps, threads, lanes, drop;
     bool has_drop, json, panel, paused;
 } Options;

@@ -32,13 +32,15 @@ static json_t *json_of_report(const Report *report) {
             ? json_null()
             : json_pack("{si si si si}", "dropped", (int)report->dropped, "at_rest", (int)report->at_rest,
                         "fell_off", (int)report->fell_off, "passed_through", (int)report->passed_through);
-    return json_pack("{so sI si si ss si si si si so sf sf so so sI ss}",
-                     // clang-format off
+    return json_pack(
+        "{so sI si si ss ss si si si si so sf sf so so sI ss}",
+        // clang-format off
                      "scene", json_of_name(report->subject),
                      "steps", (json_int_t)counters->steps,
                      "threads", (int)counters->threads,
                      "lanes", (int)counters->lanes,
                      "instruction_set", counters->instruction_set,
+                     "pairs", cairn_pair_algorithm_name(report->broad_phase),
                      "bodies", (int)counters->bodies,
                      "awake_bodies", (int)counters->awake_bodies,
                      "joints", (int)counters->joints,

@@ -7,6 +7,7 @@
 typedef struct {
     const char *subject;
     cairn_counters counters;
+    cairn_pair_algorithm broad_phase; // that ran last
     uint64_t hash;
     double step_seconds, slowest_seconds, stage_seconds[CAIRN_STAGE_COUNT]; // summed, but for the slowest
     uint64_t closed_form_calls, gjk_calls, xenocollide_calls;

@@ -135,6 +135,7 @@ int run_command(const Options *options) {
     if (status == STATUS_DONE) {
         if (run.stage.has_level) count_outcomes(&run);
         run.report.counters = cairn_world_counters(run.stage.world);
+        run.report.broad_phase = cairn_world_profile(run.stage.world).broad_phase;
         run.report.hash = cairn_world_hash(run.stage.world);
         status = print_report(&run.report, options->json);
     }

@@ -16,7 +16,7 @@ enum {
 };
 enum {
     PANEL_HEIGHT =
-        2 * PADDING + GRAPH_HEIGHT + (5 + 1 + CAIRN_STAGE_COUNT / 2 + 3 + OVERLAY_COUNT) * ROW + 4 * PADDING
+        2 * PADDING + GRAPH_HEIGHT + (5 + 1 + CAIRN_STAGE_COUNT / 2 + 4 + OVERLAY_COUNT) * ROW + 4 * PADDING
 };
 
 #define BACKING 0x141A24D8u
@@ -165,16 +165,34 @@ static void draw_graph(const Viewer *viewer, Area *column) {
 // ---- Settings
 
 // Returns -1, 0 or 1.
-static int stepper(App *app, Area row, const char *label, uint32_t value) {
-    char text[16];
-    (void)snprintf(text, sizeof text, "%u", value);
+static int word_stepper(App *app, Area row, const char *label, const char *text) {
     app_draw_text(app, row.x, row.y, label, FAINT);
-    app_draw_text(app, row.x + row.width - 36 - app_text_width(app, text) / 2, row.y, text, TEXT);
-    const Area less = {row.x + row.width - 72, row.y + 1, ROW, ROW - 2},
+    app_draw_text(app, row.x + row.width - 44 - app_text_width(app, text) / 2, row.y, text, TEXT);
+    const Area less = {row.x + row.width - 88, row.y + 1, ROW, ROW - 2},
                more = {row.x + row.width - ROW, row.y + 1, ROW, ROW - 2};
     fill(app, less, HOVERED), fill(app, more, HOVERED);
     const bool lessened = button(app, less, "<", false);
     return button(app, more, ">", false) - lessened;
+}
+
+static int stepper(App *app, Area row, const char *label, uint32_t value) {
+    char text[16];
+    (void)snprintf(text, sizeof text, "%u", value);
+    return word_stepper(app, row, label, text);
+}
+
+// The label says which is running.
+static void run_broad_phase(Viewer *viewer, Area row) {
+    cairn_world *world = viewer->stage.world;
+    const cairn_pair_algorithm now = cairn_world_broad_phase(world);
+    char label[32];
+    (void)snprintf(label, sizeof label, "pairs (%s)",
+                   cairn_pair_algorithm_name(cairn_world_profile(world).broad_phase));
+    const int change = word_stepper(viewer->app, row, label, cairn_pair_algorithm_name(now));
+    const cairn_pair_algorithm next =
+        (now + change + CAIRN_PAIR_ALGORITHM_COUNT) % CAIRN_PAIR_ALGORITHM_COUNT;
+    if (change && cairn_world_set_broad_phase(world, next) == CAIRN_OK)
+        viewer->options.pairs = cairn_pair_algorithm_name(next);
 }
 
 // The world refuses what is out of range.
@@ -259,6 +277,7 @@ void run_panel(Viewer *viewer) {
     draw_graph(viewer, &column);
     take(&column, 2 * PADDING);
     run_settings(viewer, &column);
+    run_broad_phase(viewer, take(&column, ROW));
     take(&column, PADDING);
     run_overlays(viewer, &column);
 }

@@ -109,10 +109,11 @@ static void write_title(const Viewer *viewer) {
         (void)snprintf(held, sizeof held, ", holding one at (%.2f, %.2f, %.2f)", at.x, at.y, at.z);
     }
     (void)snprintf(title, sizeof title,
-                   "Cairn: %s (substeps %u, threads %u, lanes %u), step %" PRIu64 "%s, %u bodies%s",
+                   "Cairn: %s (substeps %u, threads %u, lanes %u, pairs %s), step %" PRIu64 "%s, %u bodies%s",
                    viewer->stage.scene ? viewer->stage.scene->name : "your file", cairn_world_substeps(world),
-                   counters.threads, counters.lanes, counters.steps, viewer->paused ? " (paused)" : "",
-                   counters.bodies, held);
+                   counters.threads, counters.lanes,
+                   cairn_pair_algorithm_name(cairn_world_broad_phase(world)), counters.steps,
+                   viewer->paused ? " (paused)" : "", counters.bodies, held);
     app_set_title(viewer->app, title);
 }
 

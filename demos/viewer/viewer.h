@@ -24,7 +24,7 @@ typedef struct {
 } Hand;
 
 typedef struct {
-    Options options;  // with the scene, threads and lanes as they are now
+    Options options;  // with the scene, threads, lanes and broad phase as they are now
     const char *file; // that the command line named, or null
     App *app;
     Stage stage;

@@ -3,6 +3,7 @@
 #define CAIRN_CAIRN_H
 
 #include "body.h"
+#include "broad_phase.h"
 #include "callbacks.h"
 #include "collider.h"
 #include "compound.h"

@@ -2,6 +2,7 @@
 #ifndef CAIRN_CALLBACKS_H
 #define CAIRN_CALLBACKS_H
 
+#include "broad_phase.h"
 #include "contact.h"
 
 #ifdef __cplusplus
@@ -36,6 +37,37 @@ typedef struct cairn_callbacks {
 /* Wakes the bodies whose colliders ask for either, and those around them. */
 cairn_status cairn_world_set_callbacks(cairn_world *world, cairn_callbacks callbacks);
 cairn_callbacks cairn_world_callbacks(const cairn_world *world);
+
+/* ---- The game's own broad phase
+ *
+ * It finds the pairs among awake colliders, in place of the algorithm that the world is set to. It runs on
+ * the thread that called the world, under the rules for callbacks, whenever a box has moved: a step may call
+ * it several times, or not at all. */
+
+/* It lasts for the call. A box keeps its index for as long as it is not marked as moved. */
+typedef struct cairn_box_set {
+    const cairn_box *boxes;
+    const uint8_t *moved; /* 1 for a box that is new or has changed since the last call, or else 0 */
+    uint32_t count;       /* boxes past it have gone */
+    bool fresh; /* the last call's boxes are void: this is the first, or the world has been replaced */
+} cairn_box_set;
+
+/* Takes pairs of indices, from any number of threads at once. If it returns false, the search may end. */
+typedef bool cairn_pair_report(void *sink, const cairn_box_pair *pairs, uint32_t count);
+
+/* Reports at least every overlapping pair of which a box has moved. The order, repeats and other pairs change
+ * nothing, so the world's results are those of its own algorithms. A pair that is out of range is ignored,
+ * and left as the world's last error. Returns false if memory ran out, which fails the step. */
+typedef bool cairn_pair_search(void *context, const cairn_box_set *set, cairn_pair_report *report,
+                               void *sink);
+
+typedef struct cairn_pair_finder {
+    cairn_pair_search *search; /* null, the world's own */
+    void *context;
+} cairn_pair_finder;
+
+cairn_status cairn_world_set_pair_finder(cairn_world *world, cairn_pair_finder finder);
+cairn_pair_finder cairn_world_pair_finder(const cairn_world *world);
 
 /* ---- Hooks
  *

@@ -129,6 +129,21 @@ typedef struct cairn_allocator {
     void *context;
 } cairn_allocator;
 
+/* The game's own job system, in place of threads that a world would start. A broad phase takes one too.
+ *
+ * The thread that calls the world does the work too, and waits only for what a job has begun. So a job may
+ * run at any time and on any thread: inside `submit`, long after its step, or after the world is destroyed. A
+ * world has at most `threads` - 1 jobs out. A job blocks on nothing, and returns soon after work runs out.
+ *
+ * Each job that is accepted must run once. If the last does so after cairn_world_destroy, it releases one
+ * block to the world's allocator. */
+typedef void cairn_job(void *argument);
+typedef struct cairn_job_system {
+    /* Called on the thread that called the world. It may decline the job by returning false. */
+    bool (*submit)(void *context, cairn_job *job, void *argument);
+    void *context;
+} cairn_job_system;
+
 /* A few words for a status, such as "stale handle". The text is static. Any thread. */
 const char *cairn_status_name(cairn_status status);
 

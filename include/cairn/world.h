@@ -9,26 +9,11 @@
 #ifndef CAIRN_WORLD_H
 #define CAIRN_WORLD_H
 
-#include "types.h"
+#include "broad_phase.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* The game's own job system, in place of threads that the world would start.
- *
- * The thread that calls the world does the work too, and waits only for what a job has begun. So a job may
- * run at any time and on any thread: inside `submit`, long after its step, or after the world is destroyed. A
- * world has at most `threads` - 1 jobs out. A job blocks on nothing, and returns soon after work runs out.
- *
- * Each job that is accepted must run once. If the last does so after cairn_world_destroy, it releases one
- * block to the world's allocator. */
-typedef void cairn_job(void *argument);
-typedef struct cairn_job_system {
-    /* Called on the thread that called the world. It may decline the job by returning false. */
-    bool (*submit)(void *context, cairn_job *job, void *argument);
-    void *context;
-} cairn_job_system;
 
 /* The events that are asked for by a world, and not by a collider. See events.h. */
 typedef struct cairn_reports {
@@ -51,6 +36,7 @@ typedef struct cairn_world_def {
     uint32_t lanes;   /* 1, 4, 8 or 16, emulated if the CPU lacks them; 0, the widest that it has */
     const cairn_allocator *allocator; /* null, the C library */
     const cairn_job_system *jobs;     /* copied; null, threads of the world's own, which sleep while idle */
+    cairn_pair_algorithm broad_phase; /* finds the pairs among awake bodies; automatic */
 } cairn_world_def;
 
 /* The stages of a step, in order. */
@@ -78,6 +64,7 @@ typedef struct cairn_profile {
     uint32_t gjk_calls;
     uint32_t xenocollide_calls;
     uint32_t epa_calls;
+    cairn_pair_algorithm broad_phase; /* that ran last; automatic if none has, or the game's own */
 } cairn_profile;
 
 /* What a world holds now. */
@@ -124,9 +111,12 @@ uint32_t cairn_world_substeps(const cairn_world *world);
 cairn_status cairn_world_set_max_steps(cairn_world *world, uint32_t max_steps);
 uint32_t cairn_world_max_steps(const cairn_world *world);
 
-/* As do these, which change no result. The world keeps its job system, and its counters give both numbers. */
+/* As do these, which change no result. The world keeps its job system, and its counters give its threads and
+ * lanes. */
 cairn_status cairn_world_set_threads(cairn_world *world, uint32_t threads);
 cairn_status cairn_world_set_lanes(cairn_world *world, uint32_t lanes);
+cairn_status cairn_world_set_broad_phase(cairn_world *world, cairn_pair_algorithm algorithm);
+cairn_pair_algorithm cairn_world_broad_phase(const cairn_world *world);
 
 /* Turning sleep off wakes every body. */
 cairn_status cairn_world_set_sleep(cairn_world *world, bool sleep);
@@ -142,12 +132,13 @@ uint32_t cairn_world_bodies(const cairn_world *world, cairn_body *bodies, uint32
 uint32_t cairn_world_colliders(const cairn_world *world, cairn_collider *colliders, uint32_t capacity);
 uint32_t cairn_world_joints(const cairn_world *world, cairn_joint *joints, uint32_t capacity);
 
-/* Replaces all of `world` but its threads, lanes, allocator and hooks by the state of `source`. The source's
- * handles then work in both, and the same calls keep them equal bit for bit. Shapes are shared. */
+/* Replaces all of `world` but its threads, lanes, broad phase, allocator and hooks by the state of `source`.
+ * The source's handles then work in both, and the same calls keep them equal bit for bit. Shapes are shared.
+ */
 cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source);
 
 /* A hash of every body's pose, velocity and sleep, and of the forces in contacts and joints. The same
- * calls give the same hash on every machine, with any threads and lanes. */
+ * calls give the same hash on every machine, with any threads, lanes and broad phase. */
 uint64_t cairn_world_hash(const cairn_world *world);
 
 cairn_profile cairn_world_profile(const cairn_world *world);

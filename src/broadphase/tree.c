@@ -106,7 +106,7 @@ static Bounds refit_stale(Node *nodes, uint32_t index) {
 
 void cn_tree_refit(Tree *tree, const BoxSet *set) {
     for (uint32_t id = 0; id < set->count; id++) {
-        if (!set->moved[id]) continue;
+        if (!set->moved[id] || is_gap(&set->boxes[id])) continue;
         set_bounds_at(tree, tree->places.items[id], set->boxes[id]);
         tree->wear += REFIT_WEAR;
         mark_stale(tree, tree->places.items[id]);
@@ -118,16 +118,12 @@ void cn_tree_refit(Tree *tree, const BoxSet *set) {
 
 bool cn_tree_is_worn(const Tree *tree) { return tree->wear > (uint64_t)WEAR_A_BOX * tree->count; }
 
-bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch) {
-    if (tree->count == 0) return true;
-    if (!array_reserve(memory, scratch, (uint64_t)tree->count * sizeof(BuildItem)) ||
-        !array_reserve(memory, &tree->nodes, most_nodes_for(tree->count)))
-        return false;
-    BuildItem *items = (void *)scratch->items, *next = items;
-    for (const Node *node = tree->nodes.items; node < tree->nodes.items + tree->nodes.count; node++)
-        for (uint32_t i = 0; i < node->count; i++)
-            if (node->children[i] & LEAF) *next++ = build_item(node_child_bounds(node, i), node->children[i]);
+static bool reserve_to_build(Memory *memory, Tree *tree, uint32_t count, ByteArray *scratch) {
+    return array_reserve(memory, scratch, (uint64_t)count * sizeof(BuildItem)) &&
+           array_reserve(memory, &tree->nodes, most_nodes_for(count));
+}
 
+static void build_from(Tree *tree, BuildItem *items) {
     tree->nodes.count = cn_build_nodes(items, tree->count, 1, tree->nodes.items);
     for (uint32_t index = 0; index < tree->nodes.count; index++) {
         Node *node = &tree->nodes.items[index];
@@ -139,6 +135,30 @@ bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch) {
     }
     tree->root = tree->free_count = 0;
     tree->wear = 0;
+}
+
+bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch) {
+    if (tree->count == 0) return true;
+    if (!reserve_to_build(memory, tree, tree->count, scratch)) return false;
+    BuildItem *items = (void *)scratch->items, *next = items;
+    for (const Node *node = tree->nodes.items; node < tree->nodes.items + tree->nodes.count; node++)
+        for (uint32_t i = 0; i < node->count; i++)
+            if (node->children[i] & LEAF) *next++ = build_item(node_child_bounds(node, i), node->children[i]);
+    build_from(tree, items);
+    return true;
+}
+
+bool cn_tree_build(Memory *memory, Tree *tree, const BoxSet *set, ByteArray *scratch) {
+    clear_tree(tree);
+    tree->count = 0;
+    if (set->count == set->gaps) return true;
+    if (!reserve_to_build(memory, tree, set->count - set->gaps, scratch) ||
+        !array_resize(memory, &tree->places, set->count))
+        return false;
+    BuildItem *items = (void *)scratch->items;
+    for (uint32_t id = 0; id < set->count; id++)
+        if (!is_gap(&set->boxes[id])) items[tree->count++] = build_item(set->boxes[id], LEAF | id);
+    build_from(tree, items);
     return true;
 }
 

@@ -5,8 +5,8 @@
 #ifndef CAIRN_BROADPHASE_TREE_H
 #define CAIRN_BROADPHASE_TREE_H
 
-#include "broadphase/broadphase.h"
 #include "broadphase/nodes.h"
+#include "broadphase/search.h"
 #include "core/array.h"
 
 typedef struct {
@@ -47,11 +47,13 @@ bool cn_tree_is_worn(const Tree *tree);
 // `scratch` grows as needed. False, with the tree as it was, if memory ran out.
 bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch);
 
-// The tree as a broad phase. It must hold exactly the set's boxes, and have been refitted to them.
-BroadPhase cn_tree_broad_phase(Tree *tree);
+// The same, but of a set's boxes in place of its own. A failure leaves it empty.
+bool cn_tree_build(Memory *memory, Tree *tree, const BoxSet *set, ByteArray *scratch);
 
-// Reports each moved box of `set` (as `a`) with each box of `tree` (as `b`) that it overlaps, exactly once.
-void cn_tree_find_overlaps(const Tree *tree, const BoxSet *set, Tasks *tasks, PairReport *report,
-                           void *context);
+// The tree as a broad phase. It must hold exactly the set's boxes, and have been refitted to them.
+void cn_tree_find_pairs(const Tree *tree, const BoxSearch *search);
+
+// Reports each moved box of the set (as `a`) with each box of `tree` (as `b`) that it overlaps, exactly once.
+void cn_tree_find_overlaps(const Tree *tree, const BoxSearch *search);
 
 #endif

@@ -2,7 +2,7 @@
 #include "broadphase/tree.h"
 #include "broadphase/walk.h"
 
-enum { BATCH = 256, BOXES_A_CHUNK = 128 };
+enum { BOXES_A_CHUNK = 128 };
 
 void cn_tree_query(const Tree *tree, Bounds bounds, LeafVisitor *visit, void *context) {
     if (tree->count) walk_box(plain_nodes(tree->nodes.items), tree->root, bounds, visit, context);
@@ -15,56 +15,55 @@ float cn_tree_cast(const Tree *tree, const Beam *beam, float limit, RayVisitor *
 
 typedef struct {
     const Tree *tree;
-    const BoxSet *set;
+    const BoxSearch *search;
     bool holds_the_set;
-    PairReport *report;
-    void *context;
-} Search;
+} Lookups;
 
 typedef struct {
-    const Search *search;
-    uint32_t box, count;
-    BoxPair pairs[BATCH];
-} Finder;
+    const uint8_t *moved;
+    uint32_t box;
+    PairBatch batch;
+} Lookup;
 
-static inline bool note_overlap(void *context, uint32_t id) {
-    Finder *finder = context;
-    const Search *search = finder->search;
-    finder->pairs[finder->count] = (BoxPair){finder->box, id};
-    // Two moved boxes find each other, and the lower reports it.
-    finder->count += !search->holds_the_set || ((id > finder->box) | !search->set->moved[id]);
-    if (finder->count == BATCH) {
-        search->report(search->context, finder->pairs, BATCH);
-        finder->count = 0;
-    }
+// Two moved boxes find each other, and the lower reports it.
+static inline bool note_own_box(void *context, uint32_t id) {
+    Lookup *lookup = context;
+    batch_add(&lookup->batch, ordered_pair(lookup->box, id), (id > lookup->box) | !lookup->moved[id]);
     return true;
 }
 
-static void search_boxes(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static inline bool note_other_box(void *context, uint32_t id) {
+    Lookup *lookup = context;
+    batch_add(&lookup->batch, (BoxPair){lookup->box, id}, true);
+    return true;
+}
+
+static void look_up_boxes(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    const Search *search = context;
-    Finder finder;
-    finder.search = search;
-    finder.count = 0;
-    for (finder.box = begin; finder.box < end; finder.box++)
-        if (search->set->moved[finder.box])
-            walk_box(plain_nodes(search->tree->nodes.items), search->tree->root,
-                     search->set->boxes[finder.box], note_overlap, &finder);
-    if (finder.count) search->report(search->context, finder.pairs, finder.count);
+    const Lookups *job = context;
+    const BoxSet *set = &job->search->set;
+    const Nodes nodes = plain_nodes(job->tree->nodes.items);
+    Lookup lookup;
+    lookup.moved = set->moved;
+    batch_begin(&lookup.batch, job->search);
+    for (lookup.box = begin; lookup.box < end && !lookup.batch.stopped; lookup.box++) {
+        if (!set->moved[lookup.box]) continue;
+        if (job->holds_the_set)
+            walk_box(nodes, job->tree->root, set->boxes[lookup.box], note_own_box, &lookup);
+        else
+            walk_box(nodes, job->tree->root, set->boxes[lookup.box], note_other_box, &lookup);
+    }
+    batch_flush(&lookup.batch);
 }
 
-static void run_search(Search search, Tasks *tasks) {
-    if (search.tree->count) cn_parallel_for(tasks, search.set->count, BOXES_A_CHUNK, search_boxes, &search);
+static void look_up_all(Lookups job) {
+    if (job.tree->count)
+        cn_parallel_for(job.search->tasks, job.search->set.count, BOXES_A_CHUNK, look_up_boxes, &job);
 }
 
-void cn_tree_find_overlaps(const Tree *tree, const BoxSet *set, Tasks *tasks, PairReport *report,
-                           void *context) {
-    run_search((Search){tree, set, false, report, context}, tasks);
+void cn_tree_find_pairs(const Tree *tree, const BoxSearch *search) {
+    look_up_all((Lookups){tree, search, true});
 }
-
-static bool find_pairs(void *self, const BoxSet *set, Tasks *tasks, PairReport *report, void *context) {
-    run_search((Search){self, set, true, report, context}, tasks);
-    return true;
+void cn_tree_find_overlaps(const Tree *tree, const BoxSearch *search) {
+    look_up_all((Lookups){tree, search, false});
 }
-
-BroadPhase cn_tree_broad_phase(Tree *tree) { return (BroadPhase){tree, find_pairs}; }

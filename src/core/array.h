@@ -37,11 +37,23 @@ static inline bool raw_array_resize(Memory *memory, RawArray *array, size_t item
     return true;
 }
 
+static inline bool raw_array_renew(Memory *memory, RawArray *array, size_t item_size, uint64_t capacity) {
+    array->count = 0;
+    if (capacity <= array->capacity) return true;
+    cn_array_release(memory, array, item_size);
+    return cn_array_grow(memory, array, item_size, capacity + capacity / 8);
+}
+
 // Room for `total` items in all, or for `extra` more. False, with nothing changed, if memory ran out.
 #define array_reserve(memory, array, total)                                                                  \
     raw_array_reserve(memory, &(array)->raw, sizeof *(array)->items, total)
 #define array_reserve_more(memory, array, extra)                                                             \
     array_reserve(memory, array, (uint64_t)(array)->count + (extra))
+
+// Room for `total` items in a scratch array, whose contents are lost. The old block goes first, so the two
+// are never held at once.
+#define array_renew(memory, array, total)                                                                    \
+    raw_array_renew(memory, &(array)->raw, sizeof *(array)->items, total)
 
 // Reserves and sets the count. New items are uninitialised.
 #define array_resize(memory, array, total)                                                                   \

@@ -25,6 +25,11 @@ FORCE_INLINE void prefetch_record(const void *record, size_t size) {
     PREFETCH((const char *)record + size - 1);
 }
 
+// The address need not lie in the same object.
+FORCE_INLINE void prefetch_past(const void *address, size_t bytes) {
+    PREFETCH((const void *)((uintptr_t)address + bytes)); // NOLINT(performance-no-int-to-ptr)
+}
+
 // The index that links to nothing.
 #define NONE UINT32_MAX
 

@@ -8,6 +8,7 @@
 //   Lane, Mask                    LANE_WIDTH floats; LANE_WIDTH truths
 //   splat, load_lanes, store_lanes   one float to all lanes; to and from memory of any alignment
 //   load_shorts                   from 16-bit integers; only the backends of 4 lanes need it
+//   store_whole                   to 32-bit integers, which the floats fit, rounded toward zero
 //   add, sub, mul, divide, root, negate, magnitude
 //   least(a, b), most(a, b)       a < b ? a : b and a > b ? a : b, so b for NaN and for equal zeros
 //   less, less_equal, equal       comparisons, false for NaN

@@ -3,6 +3,7 @@
 #include "core/atomic.h"
 #include "core/error.h"
 #include "core/float_mode.h"
+#include "core/platform.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -237,4 +238,20 @@ void cn_tasks_destroy(Memory *memory, Tasks *tasks) {
     pthread_mutex_destroy(&tasks->mutex);
     memory->bytes -= size_for(tasks->threads);
     drop_reference(tasks);
+}
+
+bool cn_check_threads(cairn_error *error, uint32_t threads, const cairn_job_system *jobs) {
+    return cn_check_range(error, "threads", threads, 0, MAX_THREADS) &&
+           (!jobs || jobs->submit || cn_fail(error, CAIRN_INVALID_ARGUMENT, "jobs.submit is null"));
+}
+
+bool cn_tasks_replace(Memory *memory, Tasks **tasks, uint32_t threads, const cairn_job_system *jobs,
+                      cairn_error *error) {
+    if (threads == 0) threads = min_u32(cn_core_count(), MAX_THREADS);
+    if (threads == cn_tasks_threads(*tasks)) return true;
+    Tasks *others = threads > 1 ? cn_tasks_create(memory, threads, jobs, error) : NULL;
+    if (threads > 1 && !others) return false;
+    cn_tasks_destroy(memory, *tasks);
+    *tasks = others;
+    return true;
 }

@@ -5,7 +5,7 @@
 #ifndef CAIRN_CORE_TASKS_H
 #define CAIRN_CORE_TASKS_H
 
-#include "cairn/world.h"
+#include "cairn/types.h"
 #include "core/memory.h"
 
 enum { MAX_THREADS = 64 };
@@ -18,6 +18,13 @@ typedef void ChunkFunction(void *context, uint32_t begin, uint32_t end, uint32_t
 // `threads` counts the caller's, and `jobs` may be null. Returns null, with the cause in `error`, on failure.
 Tasks *cn_tasks_create(Memory *memory, uint32_t threads, const cairn_job_system *jobs, cairn_error *error);
 void cn_tasks_destroy(Memory *memory, Tasks *tasks);
+
+bool cn_check_threads(cairn_error *error, uint32_t threads, const cairn_job_system *jobs);
+
+// Makes `*tasks` have that many threads, or one for each core if it is zero. A failure leaves them as they
+// were.
+bool cn_tasks_replace(Memory *memory, Tasks **tasks, uint32_t threads, const cairn_job_system *jobs,
+                      cairn_error *error);
 
 // Null tasks are the calling thread alone, here and below.
 uint32_t cn_tasks_threads(const Tasks *tasks);

@@ -61,7 +61,7 @@ void cn_remove_proxy(State *state, uint32_t collider) {
     cn_tree_rename(&awake->tree, last, proxy);
     awake->proxy_colliders.items[proxy] = awake->proxy_colliders.items[last];
     awake->boxes.items[proxy] = awake->boxes.items[last];
-    awake->moved.items[proxy] = awake->moved.items[last];
+    awake->moved.items[proxy] = true; // a broad phase may remember the box that was here
     state->sleeping.proxies.items[awake->proxy_colliders.items[proxy]] = proxy;
 }
 

@@ -144,52 +144,77 @@ bool cn_review_disturbed(State *state, PairScratch *scratch, Tools tools) {
 typedef struct {
     const State *state;
     const Rules *rules;
-    WordArray *found;
-    SharedCount count; // runs on past the capacity, to say how much is needed
+    PairScratch *scratch;
+    SharedCount count; // of keys; runs on past the capacity, to say how much is needed
     bool among_awake;  // the second of a candidate is a proxy, not a collider
-} Search;
+} Sieve;
 
-static void take_candidates(void *context, const BoxPair *candidates, uint32_t count) {
+static bool take_candidates(void *context, const BoxPair *candidates, uint32_t count) {
     enum { HELD = 64 };
-    Search *search = context;
-    const Awake *awake = &search->state->awake;
+    Sieve *sieve = context;
+    const Awake *awake = &sieve->state->awake;
+    WordArray *found = &sieve->scratch->found;
     for (uint32_t i = 0; i < count;) {
         uint64_t keys[HELD];
         uint32_t held = 0;
         for (; i < count && held < HELD; i++) {
             const BoxPair pair = candidates[i];
             const uint32_t a = awake->proxy_colliders.items[pair.a];
-            const uint32_t b = search->among_awake ? awake->proxy_colliders.items[pair.b] : pair.b;
-            if (key_set_has(&awake->pair_keys, pair_key(a, b))) continue;
-            if (search->among_awake &&
-                !bounds_overlap(&awake->boxes.items[pair.a], &awake->boxes.items[pair.b]))
-                continue;
-            if (cn_may_collide(search->state, search->rules, a, b)) keys[held++] = pair_key(a, b);
+            const uint32_t b = sieve->among_awake ? awake->proxy_colliders.items[pair.b] : pair.b;
+            if (!key_set_has(&awake->pair_keys, pair_key(a, b)) &&
+                cn_may_collide(sieve->state, sieve->rules, a, b))
+                keys[held++] = pair_key(a, b);
         }
         if (held == 0) continue;
-        const uint32_t first = shared_add(&search->count, held);
-        if (first + held <= search->found->capacity)
-            memcpy(search->found->items + first, keys, held * sizeof *keys);
+        const uint32_t first = shared_add(&sieve->count, held);
+        if (first + held <= found->capacity) memcpy(found->items + first, keys, held * sizeof *keys);
     }
+    return true;
 }
 
-static bool search_for_pairs(State *state, WordArray *found, Tools tools) {
-    const BoxSet set = {state->awake.boxes.items, state->awake.moved.items, state->awake.boxes.count};
-    const BroadPhase broad_phase = cn_tree_broad_phase(&state->awake.tree);
-    found->count = 0;
+// Passes on just what the world's own algorithms would have reported.
+static bool take_custom_candidates(void *context, const BoxPair *candidates, uint32_t count) {
+    Sieve *sieve = context;
+    const BoxSet set = awake_boxes(&sieve->state->awake);
+    if (count && !candidates) shared_set(&sieve->scratch->bad_pairs, true);
+    for (uint32_t i = 0; candidates && i < count; i++) {
+        const BoxPair pair = candidates[i];
+        if (pair.a >= set.count || pair.b >= set.count)
+            shared_set(&sieve->scratch->bad_pairs, true);
+        else if (set.moved[pair.a] | set.moved[pair.b] &&
+                 bounds_overlap(&set.boxes[pair.a], &set.boxes[pair.b]))
+            take_candidates(sieve, &pair, 1);
+    }
+    return true;
+}
+
+static bool search_among_awake(PairScratch *scratch, const BoxSearch *search, const Tree *tree) {
+    if (!scratch->custom.search) return cn_find_box_pairs(&scratch->finder, search, tree);
+    const cairn_box_set set = {(const cairn_box *)search->set.boxes, search->set.moved, search->set.count,
+                               !scratch->custom_knows_boxes};
+    return scratch->custom_knows_boxes =
+               scratch->custom.search(scratch->custom.context, &set, take_custom_candidates, search->sink);
+}
+
+static bool search_for_pairs(State *state, PairScratch *scratch, Tools tools) {
+    const BoxSet set = awake_boxes(&state->awake);
+    const uint32_t moved = cn_count_moved(&set);
+    scratch->found.count = 0;
+    if (moved == 0) return true;
+    if (!scratch->custom.search) cn_plan_search(&scratch->finder, &set, moved, true);
     for (;;) {
-        Search search = {state, tools.rules, found, 0, true};
-        if (!broad_phase.find_pairs(broad_phase.self, &set, tools.tasks, take_candidates, &search))
-            return false;
-        search.among_awake = false;
-        cn_tree_find_overlaps(&state->catalog.tree, &set, tools.tasks, take_candidates, &search);
-        cn_tree_find_overlaps(&state->sleeping.tree, &set, tools.tasks, take_candidates, &search);
-        const uint32_t count = shared_get(&search.count);
-        if (count <= found->capacity) {
-            found->count = count;
+        Sieve sieve = {state, tools.rules, scratch, 0, true};
+        const BoxSearch search = {set, take_candidates, &sieve, tools.tasks, tools.memory, scratch->kernels};
+        if (!search_among_awake(scratch, &search, &state->awake.tree)) return false;
+        sieve.among_awake = false;
+        cn_tree_find_overlaps(&state->catalog.tree, &search);
+        cn_tree_find_overlaps(&state->sleeping.tree, &search);
+        const uint32_t count = shared_get(&sieve.count);
+        if (count <= scratch->found.capacity) {
+            scratch->found.count = count;
             return true;
         }
-        if (!array_reserve(tools.memory, found, 2 * (uint64_t)count)) return false;
+        if (!array_reserve(tools.memory, &scratch->found, 2 * (uint64_t)count)) return false;
     }
 }
 
@@ -204,13 +229,19 @@ bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools) {
     if (!tidy_tree(tools.memory, &state->catalog.tree, &state->catalog.stamp, &scratch->tree_items) ||
         !tidy_tree(tools.memory, &state->sleeping.tree, &state->sleeping.stamp, &scratch->tree_items) ||
         !tidy_tree(tools.memory, &awake->tree, &awake->stamp, &scratch->tree_items) ||
-        !search_for_pairs(state, &scratch->found, tools) || !add_found_pairs(state, scratch, tools.memory))
+        !search_for_pairs(state, scratch, tools) || !add_found_pairs(state, scratch, tools.memory))
         return false;
     if (awake->moved.count) memset(awake->moved.items, 0, awake->moved.count);
     return true;
 }
 
+void cn_forget_proxies(PairScratch *scratch) {
+    cn_forget_boxes(&scratch->finder);
+    scratch->custom_knows_boxes = false;
+}
+
 void cn_release_pair_scratch(Memory *memory, PairScratch *scratch) {
+    cn_release_finder(memory, &scratch->finder);
     array_release(memory, &scratch->found);
     array_release(memory, &scratch->spare);
     array_release(memory, &scratch->tree_items);

@@ -3,10 +3,17 @@
 #ifndef CAIRN_DYNAMICS_PAIRS_H
 #define CAIRN_DYNAMICS_PAIRS_H
 
+#include "broadphase/finder.h"
+#include "cairn/callbacks.h"
 #include "dynamics/state.h"
 
 typedef struct {
-    WordArray found, spare; // keys
+    Finder finder;
+    const BoxKernels *kernels;
+    cairn_pair_finder custom;
+    bool custom_knows_boxes; // it has seen every change
+    SharedCount bad_pairs;   // from it
+    WordArray found, spare;  // keys
     ByteArray tree_items;
 } PairScratch;
 
@@ -14,6 +21,9 @@ typedef struct {
 bool cn_review_disturbed(State *state, PairScratch *scratch, Tools tools);
 
 bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools);
+
+// The broad phase must start afresh: it has been changed, or the whole state has.
+void cn_forget_proxies(PairScratch *scratch);
 
 void cn_release_pair_scratch(Memory *memory, PairScratch *scratch);
 

@@ -38,6 +38,7 @@ void cn_refit_box(State *state, uint32_t collider) {
     }
     const uint32_t proxy = state->sleeping.proxies.items[collider];
     cn_tree_move(&state->awake.tree, proxy, state->awake.boxes.items[proxy] = box);
+    state->awake.moved.items[proxy] = true;
 }
 
 void cn_remove_box(State *state, uint32_t collider) {

@@ -158,6 +158,15 @@ typedef struct {
     const Rules *rules;
 } Tools;
 
+static inline BoxSet awake_boxes(const Awake *awake) {
+    return (BoxSet){awake->boxes.items, awake->moved.items, awake->boxes.count, 0};
+}
+
+static inline void refit_awake_tree(Awake *awake) {
+    const BoxSet set = awake_boxes(awake);
+    cn_tree_refit(&awake->tree, &set);
+}
+
 // Makes room in `to` for all that `from` holds, so that cn_state_copy cannot fail.
 bool cn_state_reserve_like(Memory *memory, State *to, const State *from);
 void cn_state_copy(State *to, const State *from);

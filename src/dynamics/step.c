@@ -44,6 +44,10 @@ static Tools begin_work(cairn_world *world) {
 
 static void record_faults(cairn_world *world, const ContactCounts *counts) {
     if (counts->calls.bad_patches) cn_fail_bad_patch(&world->last_error);
+    if (shared_get(&world->pairs.bad_pairs))
+        cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT,
+                "the pair finder reported a box that is not in its set");
+    shared_set(&world->pairs.bad_pairs, false);
     if (counts->bad_edits)
         cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT,
                 "the contact callback left a material that is out of range, or a patch with no normal, no "
@@ -115,6 +119,7 @@ static void record_profile(cairn_world *world, const Stopwatch *watch, const Con
     world->profile.gjk_calls = counts->calls.gjk;
     world->profile.xenocollide_calls = counts->calls.xenocollide;
     world->profile.epa_calls = counts->calls.epa;
+    world->profile.broad_phase = world->pairs.finder.latest;
 }
 
 bool cn_step(cairn_world *world, uint32_t steps_left) {

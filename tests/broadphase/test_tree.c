@@ -51,15 +51,15 @@ static void change_one(Trial *trial) {
     }
 }
 
-static void note_pairs(void *context, const BoxPair *pairs, uint32_t count) {
+static bool note_pairs(void *context, const BoxPair *pairs, uint32_t count) {
     Trial *trial = context;
     for (uint32_t i = 0; i < count; i++)
         shared_add(&trial->reports[min_u32(pairs[i].a, pairs[i].b)][max_u32(pairs[i].a, pairs[i].b)], 1);
+    return true;
 }
 
 static void check_pairs(Trial *trial, const BoxSet *set, Tasks *tasks) {
-    const BroadPhase broad_phase = cn_tree_broad_phase(&trial->tree);
-    assert_true(broad_phase.find_pairs(broad_phase.self, set, tasks, note_pairs, trial));
+    cn_tree_find_pairs(&trial->tree, &(BoxSearch){*set, note_pairs, trial, .tasks = tasks});
     for (uint32_t a = 0; a < trial->count; a++) {
         for (uint32_t b = a; b < trial->count; b++) {
             const bool wanted = a != b && (trial->moved[a] || trial->moved[b]) &&
@@ -109,7 +109,7 @@ TEST(the_tree_agrees_with_brute_force) {
         trial.random = (Random){(uint64_t)seed}, trial.style = seed % 6, trial.count = 0;
         for (int round = 0; round < 60; round++) {
             for (int i = 0; i < 50; i++) change_one(&trial);
-            const BoxSet set = {trial.boxes, trial.moved, trial.count};
+            const BoxSet set = {trial.boxes, trial.moved, trial.count, 0};
             cn_tree_refit(&trial.tree, &set);
             if (round % 25 == 24) assert_true(cn_tree_rebuild(&trial.memory, &trial.tree, &trial.scratch));
             check_pairs(&trial, &set, round % 2 ? tasks : NULL);

@@ -1,4 +1,4 @@
-set(lower_layers cairn_shapes cairn_contact cairn_query cairn_decompose cairn_broadphase cairn_core)
+set(lower_layers cairn_shapes cairn_contact cairn_query cairn_decompose cairn_tree cairn_core)
 foreach(folder shapes contact query decompose)
   add_subdirectory(${folder})
 endforeach()

@@ -94,6 +94,12 @@ class Program(unittest.TestCase):
             self.assertEqual([run["threads"] for run in runs], [1, 4])
             self.assertEqual(runs[0]["hash"], runs[1]["hash"])
 
+    def test_the_broad_phase_leaves_the_hash_alone(self):
+        names = ["auto", "tree", "sweep", "axes", "grid", "kd", "brute"]
+        runs = [report("run", "shapes", "--steps", "3" if SHORT else "60", "--pairs", name) for name in names]
+        self.assertEqual([run["pairs"] for run in runs[1:]], names[1:])
+        self.assertEqual(len({run["hash"] for run in runs}), 1)
+
     def test_the_trace_follows_free_fall(self):
         trace = self.folder / "poses.csv"
         cairn("run", self.file(YARD), "--drop", "3", "--steps", "6", "--trace", str(trace), check=True)

@@ -188,14 +188,14 @@ class Window(InFolder):
         self.wait_for((self.folder / "cairn-1.png").exists)
         self.quit()
 
-    def test_the_panel_changes_substeps_threads_and_lanes(self):
+    def test_the_panel_changes_substeps_threads_lanes_and_broad_phase(self):
         self.start(os.environ["CAIRN"], "view", "top", "--paused", "--threads", "1", "--lanes", "4", "--size", "480x360")
-        for row, settings in enumerate(["substeps 9, threads 1, lanes 4", "9, threads 2, lanes 4", "9, threads 2, lanes 8"]):
+        for row, settings in enumerate(["substeps 9, threads 1, lanes 4", "9, threads 2, lanes 4", "9, threads 2, lanes 8", "pairs tree"]):
             self.point_at(455, 286 + 18 * row)
             self.do("click", 1)
             self.title(settings)
         self.do("key", "Down")
-        self.title(r"shapes \(substeps 9, threads 2, lanes 8")
+        self.title(r"shapes \(substeps 9, threads 2, lanes 8, pairs tree")
         self.quit()
 
     def test_slow_motion_takes_an_eighth_of_the_steps(self):

@@ -1,5 +1,6 @@
 #include "support/random_calls.h"
 
+#include "support/pair_finder.h"
 #include "support/random_joints.h"
 #include "support/wrapped_api.h"
 
@@ -258,7 +259,7 @@ static bool change_world(const Draw *draw) {
     dispatch.general = CAIRN_METHOD_EPA;
     const bool usual = draw->v.z > -0.6f;
     const cairn_counters before = cairn_world_counters(world);
-    switch (below(draw, 24)) {
+    switch (below(draw, 26)) {
     case 0: cairn_world_set_gravity(world, vector(0, usual ? -9.81f : -5, 0)); break;
     case 1: cairn_world_set_step_length(world, usual ? 1.0 / 60 : 0.01); break;
     case 2: cairn_world_set_substeps(world, usual ? 8 : 3); break;
@@ -287,6 +288,15 @@ static bool change_world(const Draw *draw) {
     case 14:
         cairn_world_set_lanes(world, usual ? 16 : 3);
         cairn_world_set_lanes(world, before.lanes);
+        break;
+    // The two worlds of a trial differ in their threads, and so come to differ in these.
+    case 15:
+        cairn_world_set_broad_phase(
+            world, usual ? (int32_t)(below(draw, 100) + before.threads) % CAIRN_PAIR_ALGORITHM_COUNT : -1);
+        break;
+    case 16:
+        cairn_world_set_pair_finder(
+            world, (cairn_pair_finder){!usual && before.threads > 1 ? offer_near_pairs : NULL, NULL});
         break;
     default: change_hooks(draw);
     }

@@ -30,6 +30,7 @@
 #define assert_at_most(value, limit) assert_between(value, -INFINITY, limit)
 #define assert_at_least(value, limit) assert_between(value, limit, INFINITY)
 
+#define assert_ok(status) assert_int_equal(status, CAIRN_OK)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 
 static inline void check_between(double value, double low, double high, const char *name, const char *file,

@@ -10,8 +10,6 @@
 #define DEGREE (3.141592653589793 / 180) // rad
 enum { STEPS_A_SECOND = 60 };
 
-#define assert_ok(status) assert_int_equal(status, CAIRN_OK)
-
 // ---- Values
 
 static inline cairn_vec3 vector(double x, double y, double z) {

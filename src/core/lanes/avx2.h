@@ -15,6 +15,9 @@ typedef __m256 Mask;
 LANE_INLINE Lane splat(float value) { return _mm256_set1_ps(value); }
 LANE_INLINE Lane load_lanes(const float *from) { return _mm256_loadu_ps(from); }
 LANE_INLINE void store_lanes(float *to, Lane a) { _mm256_storeu_ps(to, a); }
+LANE_INLINE void store_whole(int32_t *to, Lane a) {
+    _mm256_storeu_si256((__m256i *)to, _mm256_cvttps_epi32(a));
+}
 
 LANE_INLINE Lane add(Lane a, Lane b) { return _mm256_add_ps(a, b); }
 LANE_INLINE Lane sub(Lane a, Lane b) { return _mm256_sub_ps(a, b); }

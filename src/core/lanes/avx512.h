@@ -15,6 +15,7 @@ typedef __mmask16 Mask;
 LANE_INLINE Lane splat(float value) { return _mm512_set1_ps(value); }
 LANE_INLINE Lane load_lanes(const float *from) { return _mm512_loadu_ps(from); }
 LANE_INLINE void store_lanes(float *to, Lane a) { _mm512_storeu_ps(to, a); }
+LANE_INLINE void store_whole(int32_t *to, Lane a) { _mm512_storeu_si512(to, _mm512_cvttps_epi32(a)); }
 
 LANE_INLINE Lane add(Lane a, Lane b) { return _mm512_add_ps(a, b); }
 LANE_INLINE Lane sub(Lane a, Lane b) { return _mm512_sub_ps(a, b); }

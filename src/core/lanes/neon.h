@@ -16,6 +16,7 @@ LANE_INLINE Lane splat(float value) { return vdupq_n_f32(value); }
 LANE_INLINE Lane load_lanes(const float *from) { return vld1q_f32(from); }
 LANE_INLINE Lane load_shorts(const uint16_t *from) { return vcvtq_f32_u32(vmovl_u16(vld1_u16(from))); }
 LANE_INLINE void store_lanes(float *to, Lane a) { vst1q_f32(to, a); }
+LANE_INLINE void store_whole(int32_t *to, Lane a) { vst1q_s32(to, vcvtq_s32_f32(a)); }
 
 LANE_INLINE Mask less(Lane a, Lane b) { return vcltq_f32(a, b); }
 LANE_INLINE Mask less_equal(Lane a, Lane b) { return vcleq_f32(a, b); }

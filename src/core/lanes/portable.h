@@ -39,6 +39,9 @@ LANE_INLINE Lane load_shorts(const uint16_t *from) { RETURN_EACH((float)from[i])
 LANE_INLINE void store_lanes(float *to, Lane a) {
     for (int i = 0; i < LANE_WIDTH; i++) to[i] = AT(a, i);
 }
+LANE_INLINE void store_whole(int32_t *to, Lane a) {
+    for (int i = 0; i < LANE_WIDTH; i++) to[i] = (int32_t)AT(a, i);
+}
 
 LANE_INLINE Lane add(Lane a, Lane b) { RETURN_EACH(AT(a, i) + AT(b, i)); }
 LANE_INLINE Lane sub(Lane a, Lane b) { RETURN_EACH(AT(a, i) - AT(b, i)); }

@@ -18,6 +18,7 @@ LANE_INLINE Lane load_shorts(const uint16_t *from) {
     return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)from), _mm_setzero_si128()));
 }
 LANE_INLINE void store_lanes(float *to, Lane a) { _mm_storeu_ps(to, a); }
+LANE_INLINE void store_whole(int32_t *to, Lane a) { _mm_storeu_si128((__m128i *)to, _mm_cvttps_epi32(a)); }
 
 LANE_INLINE Lane add(Lane a, Lane b) { return _mm_add_ps(a, b); }
 LANE_INLINE Lane sub(Lane a, Lane b) { return _mm_sub_ps(a, b); }

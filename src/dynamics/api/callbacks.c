@@ -67,3 +67,16 @@ void cn_run_hooks(cairn_world *world, cairn_moment moment, FloatMode *host) {
     *host = cn_float_mode_enter();
     close_gaps(world);
 }
+
+// ---- The game's own broad phase
+
+cairn_status cairn_world_set_pair_finder(cairn_world *world, cairn_pair_finder finder) {
+    if (!cn_may_change(world)) return refusal(world);
+    world->pairs.custom = finder;
+    cn_forget_proxies(&world->pairs);
+    return CAIRN_OK;
+}
+
+cairn_pair_finder cairn_world_pair_finder(const cairn_world *world) {
+    return world ? world->pairs.custom : (cairn_pair_finder){0};
+}

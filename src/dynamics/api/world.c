@@ -1,5 +1,6 @@
 // Making, copying and inspecting a world, and its settings.
-#include "core/platform.h"
+#include "broadphase/kernels/kernels.h"
+#include "core/variants.h"
 #include "dynamics/api/calls.h"
 
 #include <string.h>
@@ -34,21 +35,13 @@ static bool check_reports(cairn_error *error, cairn_reports reports) {
     return cn_check_range(error, "reports.impact_speed", (double)reports.impact_speed, 0, GREATEST_SPEED);
 }
 
-static bool check_threads(cairn_error *error, uint32_t threads) {
-    return cn_check_range(error, "threads", threads, 0, MAX_THREADS);
-}
-static bool check_lanes(cairn_error *error, uint32_t lanes) {
-    return lanes <= 1 || lanes == 4 || lanes == 8 || lanes == 16 ||
-           cn_fail(error, CAIRN_INVALID_ARGUMENT, "lanes is %u, but must be 0, 1, 4, 8 or 16", lanes);
-}
-
 static bool check_def(cairn_error *error, const cairn_world_def *def) {
     return cn_check_cookie(error, "cairn_world_defaults", def->cookie) &&
            check_gravity(error, def->gravity) && check_step_length(error, def->step_length) &&
            check_substeps(error, def->substeps) && check_max_steps(error, def->max_steps) &&
-           check_threads(error, def->threads) && check_lanes(error, def->lanes) &&
+           cn_check_threads(error, def->threads, def->jobs) && cn_check_lanes(error, def->lanes) &&
            check_reports(error, def->reports) && cn_check_allocator(error, def->allocator) &&
-           (!def->jobs || def->jobs->submit || cn_fail(error, CAIRN_INVALID_ARGUMENT, "jobs.submit is null"));
+           cn_check_algorithm(error, "broad_phase", def->broad_phase);
 }
 
 // The schedule is cut to fit the threads and the lanes.
@@ -57,18 +50,15 @@ static void outdate_schedule(cairn_world *world) {
 }
 
 static void use_lanes(cairn_world *world, uint32_t lanes) {
-    world->solver.kernels = cn_kernels_for(lanes ? lanes : cn_native_lanes());
+    world->solver.kernels = cn_kernels_for(lanes);
+    world->pairs.kernels = cn_box_kernels_for(lanes);
     outdate_schedule(world);
 }
 
 static bool use_threads(cairn_world *world, uint32_t threads, cairn_error *error) {
-    if (threads == 0) threads = min_u32(cn_core_count(), MAX_THREADS);
-    if (threads == cn_tasks_threads(world->tasks)) return true;
-    const cairn_job_system *jobs = world->jobs.submit ? &world->jobs : NULL;
-    Tasks *tasks = threads > 1 ? cn_tasks_create(&world->memory, threads, jobs, error) : NULL;
-    if (threads > 1 && !tasks) return false;
-    cn_tasks_destroy(&world->memory, world->tasks);
-    world->tasks = tasks;
+    if (!cn_tasks_replace(&world->memory, &world->tasks, threads, world->jobs.submit ? &world->jobs : NULL,
+                          error))
+        return false;
     outdate_schedule(world);
     return true;
 }
@@ -93,6 +83,7 @@ cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) 
                                              def->id,
                                              def->reports};
     world->rules.world = world;
+    world->pairs.finder.setting = def->broad_phase;
     world->state.awake.interpolation = 1;
     if (def->jobs) world->jobs = *def->jobs;
     use_lanes(world, def->lanes);
@@ -167,6 +158,7 @@ cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source) {
     ready = ready && restore_modules(&world->modules, saved, false);
     if (ready) {
         cn_state_copy(&world->state, &source->state);
+        cn_forget_proxies(&world->pairs);
         restore_modules(&world->modules, saved, true);
         world->rules.callbacks = source->rules.callbacks;
         world->rules.has_dispatch = source->rules.has_dispatch;
@@ -227,16 +219,27 @@ cairn_status cairn_world_set_max_steps(cairn_world *world, uint32_t max_steps) {
 }
 
 cairn_status cairn_world_set_threads(cairn_world *world, uint32_t threads) {
-    return cn_may_change(world) && check_threads(&world->last_error, threads) &&
+    return cn_may_change(world) && cn_check_threads(&world->last_error, threads, NULL) &&
                    use_threads(world, threads, &world->last_error)
                ? CAIRN_OK
                : refusal(world);
 }
 
 cairn_status cairn_world_set_lanes(cairn_world *world, uint32_t lanes) {
-    if (!cn_may_change(world) || !check_lanes(&world->last_error, lanes)) return refusal(world);
+    if (!cn_may_change(world) || !cn_check_lanes(&world->last_error, lanes)) return refusal(world);
     use_lanes(world, lanes);
     return CAIRN_OK;
+}
+
+cairn_status cairn_world_set_broad_phase(cairn_world *world, cairn_pair_algorithm algorithm) {
+    if (!cn_may_change(world) || !cn_check_algorithm(&world->last_error, "algorithm", algorithm))
+        return refusal(world);
+    world->pairs.finder.setting = algorithm;
+    return CAIRN_OK;
+}
+
+cairn_pair_algorithm cairn_world_broad_phase(const cairn_world *world) {
+    return world ? world->pairs.finder.setting : CAIRN_PAIRS_AUTOMATIC;
 }
 
 cairn_status cairn_world_set_sleep(cairn_world *world, bool sleep) {

@@ -3,15 +3,8 @@
 #define CAIRN_DYNAMICS_SOLVER_LANE_BODIES_H
 
 #include "core/lane_maths.h"
+#include "core/variants.h"
 #include "dynamics/solver/kernels.h"
-
-// The name of something in this copy of the kernels.
-#ifndef VARIANT
-#define VARIANT w4
-#endif
-#define PASTE_NAME(name, variant) cn_##name##_##variant
-#define EXPAND_NAME(name, variant) PASTE_NAME(name, variant)
-#define KERNEL(name) EXPAND_NAME(name, VARIANT)
 
 extern const ConstraintKernels KERNEL(contacts), KERNEL(rows), KERNEL(pivots)[PIVOT_FORMS];
 
