@@ -40,13 +40,14 @@ cairn_pair_algorithm cn_plan_search(Finder *finder, const BoxSet *set, uint32_t 
         cn_defeats_grid(&finder->choice, set, &finder->survey))
         algorithm = CAIRN_PAIRS_KD;
     if (algorithm != finder->latest) finder->kd_tree.built = finder->axes.built = false;
+    finder->moved = moved;
     return finder->latest = algorithm;
 }
 
 bool cn_find_box_pairs(Finder *finder, const BoxSearch *search, const Tree *tree) {
     const Survey *survey = &finder->survey;
     switch (finder->latest) {
-    case CAIRN_PAIRS_TREE: cn_tree_find_pairs(tree, search); return true;
+    case CAIRN_PAIRS_TREE: cn_tree_find_pairs(tree, search, finder->moved); return true;
     case CAIRN_PAIRS_SWEEP: return cn_sweep_pairs(search, survey, &finder->bins);
     case CAIRN_PAIRS_AXES: return cn_axes_pairs(search, survey, &finder->bins, &finder->axes);
     case CAIRN_PAIRS_KD: return cn_kd_tree_pairs(search, survey, &finder->bins, &finder->kd_tree);

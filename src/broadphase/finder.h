@@ -12,6 +12,7 @@
 typedef struct {
     cairn_pair_algorithm setting;
     cairn_pair_algorithm latest; // that ran, and so has seen every change since; or automatic
+    uint32_t moved;              // boxes, in the search that is planned
     Survey survey;
     uint32_t surveyed_count; // of the set then
     uint64_t boxes_since_survey;

@@ -87,11 +87,16 @@ void cn_tree_rename(Tree *tree, uint32_t from, uint32_t to) {
 
 // ---- Motion
 
-void cn_tree_move(Tree *tree, uint32_t id, Bounds bounds) {
+// A box that jumps does as much harm as one that is taken out and put in.
+static void move_leaf(Tree *tree, uint32_t id, Bounds bounds) {
     const Bounds before = tree_bounds(tree, id);
     set_bounds_at(tree, tree->places.items[id], bounds);
-    refit_ancestors(tree, tree->places.items[id] / FAN_OUT);
     tree->wear += bounds_overlap(&before, &bounds) ? REFIT_WEAR : EDIT_WEAR;
+}
+
+void cn_tree_move(Tree *tree, uint32_t id, Bounds bounds) {
+    move_leaf(tree, id, bounds);
+    refit_ancestors(tree, tree->places.items[id] / FAN_OUT);
 }
 
 static Bounds refit_stale(Node *nodes, uint32_t index) {
@@ -107,8 +112,7 @@ static Bounds refit_stale(Node *nodes, uint32_t index) {
 void cn_tree_refit(Tree *tree, const BoxSet *set) {
     for (uint32_t id = 0; id < set->count; id++) {
         if (!set->moved[id] || is_gap(&set->boxes[id])) continue;
-        set_bounds_at(tree, tree->places.items[id], set->boxes[id]);
-        tree->wear += REFIT_WEAR;
+        move_leaf(tree, id, set->boxes[id]);
         mark_stale(tree, tree->places.items[id]);
     }
     if (tree->count) refit_stale(tree->nodes.items, tree->root);

@@ -50,8 +50,9 @@ bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch);
 // The same, but of a set's boxes in place of its own. A failure leaves it empty.
 bool cn_tree_build(Memory *memory, Tree *tree, const BoxSet *set, ByteArray *scratch);
 
-// The tree as a broad phase. It must hold exactly the set's boxes, and have been refitted to them.
-void cn_tree_find_pairs(const Tree *tree, const BoxSearch *search);
+// The tree as a broad phase. It must hold exactly the set's boxes, and have been refitted to them. `moved`
+// counts those that have.
+void cn_tree_find_pairs(const Tree *tree, const BoxSearch *search, uint32_t moved);
 
 // Reports each moved box of the set (as `a`) with each box of `tree` (as `b`) that it overlaps, exactly once.
 void cn_tree_find_overlaps(const Tree *tree, const BoxSearch *search);

@@ -59,7 +59,8 @@ static bool note_pairs(void *context, const BoxPair *pairs, uint32_t count) {
 }
 
 static void check_pairs(Trial *trial, const BoxSet *set, Tasks *tasks) {
-    cn_tree_find_pairs(&trial->tree, &(BoxSearch){*set, note_pairs, trial, .tasks = tasks});
+    cn_tree_find_pairs(&trial->tree, &(BoxSearch){*set, note_pairs, trial, .tasks = tasks},
+                       trial->count * (uint32_t)(trial->random.state % 2));
     for (uint32_t a = 0; a < trial->count; a++) {
         for (uint32_t b = a; b < trial->count; b++) {
             const bool wanted = a != b && (trial->moved[a] || trial->moved[b]) &&

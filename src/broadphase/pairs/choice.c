@@ -6,7 +6,7 @@ enum {
     RECENT = 0x7,   // the searches in which a box must not have moved, to count as resting
     KD_FROM = 16,   // of the watched boxes that may be restless for the k-d tree to take over,
     KD_UNTIL = 24,  // and for it to go on
-    KD_LEAST_BOXES = 1024,
+    KD_LEAST_BOXES = 256,
     MOST_TESTS_A_BOX = 128, // by the grid, beyond which the k-d tree is likely to be quicker
 };
 

@@ -97,7 +97,7 @@ bool cn_grid_pairs(const BoxSearch *search, const Survey *survey, Bins *bins, Gr
         const Dealing dealing = cn_deal_boxes(search, bins, bins_in(&layout), deal_into_columns, &layout);
         if (dealing == TOO_MANY_ENTRIES) continue;
         if (dealing != DEALT || !cn_visit_rows(search, bins, (RowVisit){.axis = layout.axis})) return false;
-        // Twice the bins make at most twice the extra entries.
+        // Twice the bins make about twice the extra entries.
         if (grid->halvings && bins->dealt < search->set.count + search->set.count / 3) grid->halvings--;
         return true;
     }

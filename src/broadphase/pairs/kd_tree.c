@@ -25,11 +25,34 @@ typedef struct {
     uint32_t node, tag;
 } Walker;
 
-// Takes a block of boxes down a level at a time, so that no step waits for the last and none needs a branch.
-// A box that straddles a plane goes below, and a new walker visits above. There is room for twice BLOCK.
+// A box that straddles its node's plane goes below, and a new walker visits above. Returns how many there
+// then are.
+static uint32_t go_down(const Cut *cuts, const Bounds *boxes, Walker *walkers, uint32_t count) {
+    uint8_t visits[BLOCK];
+    for (uint32_t i = 0; i < count; i++) {
+        const Cut cut = cuts[walkers[i].node];
+        const Bounds *box = &boxes[walkers[i].tag >> TAG_BITS];
+        const uint32_t starts_above = box->min.raw[cut.axis] > cut.at,
+                       ends_above = box->max.raw[cut.axis] > cut.at;
+        walkers[i].node = 2 * walkers[i].node + starts_above;
+        visits[i] = (uint8_t)(ends_above - starts_above);
+    }
+    for (uint32_t first = 0, before = count; first < before; first += 64) {
+        uint64_t bits = 0;
+        for (uint32_t i = first; i < min_u32(first + 64, before); i += 8)
+            bits |= (uint64_t)marks_as_bits(visits + i, before - i) << (i - first);
+        for (; bits; bits &= bits - 1) {
+            const Walker below = walkers[first + lowest_bit(bits)];
+            walkers[count++] = (Walker){below.node + 1, below.tag | VISITS << cuts[below.node / 2].axis};
+        }
+    }
+    return count;
+}
+
+// Takes a block of boxes down a level at a time, so that no step waits for the last. There is room for twice
+// BLOCK.
 static void descend(const Job *job, Dealer *dealer, Walker *walkers, uint32_t count, uint32_t level) {
     const Bounds *boxes = job->search->set.boxes;
-    const Cut *cuts = job->tree->cuts.items;
     for (; level < job->tree->depth && !is_overflowing(dealer); level++) {
         if (count > BLOCK) {
             Walker rest[2 * BLOCK];
@@ -37,16 +60,7 @@ static void descend(const Job *job, Dealer *dealer, Walker *walkers, uint32_t co
             descend(job, dealer, rest, count - count / 2, level);
             count /= 2;
         }
-        for (uint32_t i = 0, before = count; i < before; i++) {
-            const Walker walker = walkers[i];
-            const Cut cut = cuts[walker.node];
-            const Bounds *box = &boxes[walker.tag >> TAG_BITS];
-            const uint32_t starts_above = box->min.raw[cut.axis] > cut.at,
-                           ends_above = box->max.raw[cut.axis] > cut.at;
-            walkers[i].node = 2 * walker.node + starts_above;
-            walkers[count] = (Walker){2 * walker.node + 1, walker.tag | VISITS << cut.axis};
-            count += ends_above - starts_above;
-        }
+        count = go_down(job->tree->cuts.items, boxes, walkers, count);
     }
     if (is_overflowing(dealer)) return;
     const uint32_t first_leaf = 1u << job->tree->depth;

@@ -22,9 +22,11 @@ static bool collect(void *sink, const BoxPair *pairs, uint32_t count) {
 
 cairn_status cn_collect_pairs(BoxSearch search, PairSource *source, void *context, uint32_t expected,
                               PairArray *list) {
+    list->count = 0;
     for (;;) {
         // With room to spare, pairs that grow steadily never cost a second search.
-        if (!array_renew(search.memory, list, min_u32(expected + expected / 4, MOST_PAIRS)))
+        if (list->capacity < min_u32(expected + expected / 8, MOST_PAIRS) &&
+            !array_renew(search.memory, list, min_u32(expected + expected / 3, MOST_PAIRS)))
             return CAIRN_OUT_OF_MEMORY;
         Collector collector = {list, 0};
         search.report = collect, search.sink = &collector;
@@ -53,6 +55,7 @@ static void sift_chunk(void *context, uint32_t begin, uint32_t end, uint32_t wor
         uint32_t count = 0;
         for (const BoxPair *pair = job.pairs + first; pair < job.pairs + min_u32(first + BATCH_PAIRS, end);
              pair++) {
+            prefetch_past(pair, sizeof batch.pairs);
             batch.pairs[count] = *pair;
             const uint32_t either = (uint32_t)(job.moved[pair->a / 64] >> pair->a % 64 |
                                                job.moved[pair->b / 64] >> pair->b % 64) &
