@@ -30,6 +30,17 @@ FORCE_INLINE void prefetch_past(const void *address, size_t bytes) {
     PREFETCH((const void *)((uintptr_t)address + bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
+// For a line that is about to be written. If it were fetched to be read, another core that holds it would
+// have to be asked twice. Every x86-64 CPU knows this instruction or ignores it, but compilers emit it only
+// if told so.
+FORCE_INLINE void prefetch_to_write(const void *address, size_t bytes_past) {
+#if defined(__x86_64__) && !defined(_MSC_VER)
+    __asm__("prefetchw (%0)" : : "r"((uintptr_t)address + bytes_past));
+#else
+    prefetch_past(address, bytes_past);
+#endif
+}
+
 // The index that links to nothing.
 #define NONE UINT32_MAX
 

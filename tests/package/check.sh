@@ -13,8 +13,8 @@ cmake -S "$here" -B "$work/game" -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" >/d
 cmake --build "$work/game" >/dev/null
 "$work/game/game" | grep -q 'y = 0.50'
 
-# The blocks of one language in the page on embedding are a file each.
-blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$here/../../docs/embedding.md"; }
+# The blocks of one language in a page are a file each.
+blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$here/../../docs/${2:-embedding}.md"; }
 mkdir "$work/page"
 blocks cmake >"$work/page/CMakeLists.txt"
 blocks c >"$work/page/game.c"
@@ -29,6 +29,9 @@ export PKG_CONFIG_PATH LD_LIBRARY_PATH="$PKG_CONFIG_PATH/.."
 flags=$(pkg-config --cflags --libs cairn_io)
 cc -std=c99 "$here/../../demos/hello.c" $flags -o "$work/hello"
 "$work/hello" | grep -q 'y = 0.50'
+blocks c broadphase | cc -x c -std=c99 -pedantic -Wall -Werror - $flags -o "$work/boxes"
+"$work/boxes" >"$work/printed"
+blocks text broadphase | diff - "$work/printed"
 cc -std=c99 "$here/glm.c" $flags -o "$work/glm"
 "$work/glm"
 

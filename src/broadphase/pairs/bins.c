@@ -8,6 +8,7 @@
 enum {
     ENTRIES_A_BOX = 2,
     LEAST_BOXES_A_PART = 2048,
+    PARTS_A_THREAD = 4,     // so that a thread which is held up does not hold up the rest
     ENTRIES_A_CHUNK = 1024, // of work for a thread
     // Each thread has room for a row of this many times the mean, up to a limit. Larger rows are taken in
     // turn.
@@ -58,7 +59,8 @@ Dealing cn_deal_boxes(const BoxSearch *search, Bins *bins, uint32_t bin_count, D
                       void *context) {
     // Every chain wastes part of a page, so each part must have the boxes to fill one for each bin.
     const uint32_t boxes = search->set.count, least = max_u32(LEAST_BOXES_A_PART, bin_count * PAGE_ENTRIES);
-    bins->parts = max_u32(min_u32(cn_tasks_threads(search->tasks), boxes / least), 1);
+    const uint32_t threads = cn_tasks_threads(search->tasks);
+    bins->parts = threads == 1 ? 1 : max_u32(min_u32(PARTS_A_THREAD * threads, boxes / least), 1);
     const uint32_t pages_a_part = ENTRIES_A_BOX * (boxes / bins->parts / PAGE_ENTRIES + 1) + bin_count + 1;
     const uint64_t pages = (uint64_t)pages_a_part * bins->parts;
 

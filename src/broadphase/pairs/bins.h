@@ -52,7 +52,7 @@ FORCE_INLINE void deal(Dealer *dealer, uint32_t bin, const Bounds *box, uint32_t
     }
     chain->next = place + 1;
     dealer->entries[place].box = *box, dealer->entries[place].tag = tag;
-    prefetch_past(&dealer->entries[place], CACHE_LINE + sizeof(RowEntry));
+    prefetch_to_write(&dealer->entries[place], CACHE_LINE + sizeof(RowEntry));
 }
 
 // Deals boxes `begin` to `end - 1`. It should return soon after the dealer overflows.
