@@ -132,7 +132,8 @@ void engine_built(void) {}
 void engine_step(float dt) {
     require(cairn_world_set_step_length(world, (double)dt) == CAIRN_OK && cairn_world_step(world) == CAIRN_OK,
             NULL);
-    for (cairn_stage stage = 0; stage < CAIRN_STAGE_COUNT && profiling; stage++)
+    if (!profiling || cairn_world_counters(world).steps == 1) return;
+    for (cairn_stage stage = 0; stage < CAIRN_STAGE_COUNT; stage++)
         stage_seconds[stage] += cairn_world_profile(world).stage_seconds[stage];
 }
 
@@ -168,11 +169,11 @@ void engine_stream_out(void) {
     require(cairn_bodies_destroy(world, stream.bodies, stream.count) == CAIRN_OK, NULL);
 }
 
+// The mean ms of each stage, from the step after the first.
 static void print_profile(void) {
-    double total = 0;
-    for (cairn_stage stage = 0; stage < CAIRN_STAGE_COUNT; stage++) total += stage_seconds[stage];
+    const double steps = (double)cairn_world_counters(world).steps - 1;
     for (cairn_stage stage = 0; stage < CAIRN_STAGE_COUNT; stage++)
-        (void)fprintf(stderr, "%s %.2f%%%c", cairn_stage_name(stage), 100 * stage_seconds[stage] / total,
+        (void)fprintf(stderr, "%s %.4f%c", cairn_stage_name(stage), 1e3 * stage_seconds[stage] / steps,
                       stage + 1 < CAIRN_STAGE_COUNT ? ' ' : '\n');
 }
 

@@ -23,17 +23,19 @@ static void pyramid(void) {
     note_top();
 }
 
-// 100 triangular walls of 55 cubes: many islands.
-static void walls(void) {
+static void add_walls(int count, int a_row) {
     add_ground();
     const int cube = box(0.5f, 0.5f, 0.5f);
-    for (int wall = 0; wall < 100; wall++)
+    for (int wall = 0; wall < count; wall++)
         for (int level = 0; level < 10; level++)
             for (int i = 0; i < 10 - level; i++)
-                add(body_at(cube, 12.0 * (wall % 10) - 60 + i + level / 2.0, 0.5 + level,
-                            4.0 * (wall / 10) - 20));
+                add(body_at(cube, 12.0 * (wall % a_row) - 6 * a_row + i + level / 2.0, 0.5 + level,
+                            4.0 * (wall / a_row) - 2 * a_row));
     note_top();
 }
+
+// 100 triangular walls of 55 cubes: many islands.
+static void walls(void) { add_walls(100, 10); }
 
 static void add_pit(void) {
     add_ground();
@@ -255,5 +257,124 @@ const SpeedScene speed_scenes[] = {
     {"small", 1200, false, small, NULL, left_pit, 0},
     {"city", 600, true, city, NULL, sank, 0},
     {"rays", 60, true, shooting_range, volley, missed, 0},
+    {NULL, 0, false, NULL, NULL, NULL, 0},
+};
+
+// ---- Scenes of other kinds, to show that speed is general
+
+// 2,000 logs, drums and planks.
+static void lumber(void) {
+    add_pit();
+    const int first = cylinder(0.2f, 0.7f);
+    box(0.75f, 0.06f, 0.2f);
+    cylinder(0.4f, 0.3f);
+    box(0.5f, 0.08f, 0.3f);
+    pour(2000, 13, 1.7, 1, first, 4);
+}
+
+// 120 chains of 24 hinged links, let fall from level.
+static void chains(void) {
+    add_ground();
+    const int link = box(0.2f, 0.06f, 0.1f);
+    for (int chain = 0; chain < 120; chain++) {
+        const double x = 11.0 * (chain % 4), y = random_between(6, 12), z = chain / 4;
+        int last = add_static(body_at(link, x, y, z));
+        for (int i = 1; i <= 24; i++) {
+            const int next = add(body_at(link, x + 0.4 * i, y, z));
+            join((JointDesc){HINGE, last, next, {x + 0.4 * i - 0.2, y, z}, Z, 0, 1});
+            last = next;
+        }
+    }
+}
+
+// Sixteen sleeping towers of 192 cubes, which heavy balls reach one after another.
+static void collapse(void) {
+    add_ground();
+    const int cube = box(0.5f, 0.5f, 0.5f), ball = sphere(1.5f);
+    first_mover = body_count();
+    for (int n = 0; n < 16 * 192; n++)
+        add(body_at(cube, 1.02 * (n % 4), 0.5 + n / 16 % 12, 1.02 * (n / 4 % 4) + 20.0 * (n / 192) - 150));
+    for (int tower = 0; tower < 16; tower++) {
+        BodyDesc body = body_at(ball, -15.0 - 5 * tower, 1.5, 20.0 * tower - 148.5);
+        body.density = 8000, body.velocity = (Vec){15, 0, 0}, body.spin = (Vec){0, 0, -10};
+        add(body);
+    }
+}
+
+const SpeedScene other_scenes[] = {
+    {"lumber", 300, false, lumber, NULL, left_pit, 0},
+    {"chains", 300, false, chains, NULL, widest_joint_gap, 0.05},
+    {"collapse", 600, true, collapse, NULL, sank, 0},
+    {NULL, 0, false, NULL, NULL, NULL, 0},
+};
+
+// ---- Scenes that bench/limits sets against each other
+
+static void more_walls(void) { add_walls(1000, 32); }
+
+static void add_deck(Motion motion) {
+    add_ground();
+    BodyDesc deck = body_at(box(21, 0.5f, 21), 0, 0.5, 0);
+    deck.motion = motion;
+    add(deck);
+    const int crate = box(0.4f, 0.4f, 0.4f);
+    for (int n = 0; n < 1000; n++) add(body_at(crate, 1.25 * (n % 32) - 19.5, 1.4, 1.25 * (n / 32) - 19.5));
+    note_top();
+}
+
+static void static_deck(void) { add_deck(STATIC); }
+static void dynamic_deck(void) { add_deck(DYNAMIC); }
+
+// `small` in the middle of a field of pebbles, which are given time to fall asleep.
+static void small_among(int pebbles, Motion motion) {
+    add_pit();
+    const int pebble = box(0.1f, 0.1f, 0.1f);
+    for (int n = 0, added = 0; added < pebbles; n++) {
+        BodyDesc body = body_at(pebble, 0.38 * (n % 1024) - 194, 0.1, 0.38 * (n / 1024) - 194);
+        body.motion = motion;
+        if (fmax(fabs(body.position.x), fabs(body.position.z)) > 15) add(body), added++;
+    }
+    engine_built();
+    run(40);
+    pour(100, 5, 1.6, 1, add_four_shapes(), 4);
+}
+
+static void small_alone(void) { small_among(0, STATIC); }
+static void small_among_static(void) { small_among(1000000, STATIC); }
+static void small_among_sleepers(void) { small_among(1000000, DYNAMIC); }
+
+// One island of 10,590 cubes falls asleep, and a ball from high above wakes it.
+static void waking(void) {
+    add_ground();
+    const int cube = box(0.5f, 0.5f, 0.5f);
+    first_mover = body_count();
+    for (int level = 0; level < 5; level++)
+        for (int n = 0, side = 48 - level; n < side * side; n++)
+            add(body_at(cube, 1.05 * (n % side + level / 2.0), 0.5 + level, 1.05 * (n / side + level / 2.0)));
+    add(body_at(sphere(0.5f), 25, 25, 25));
+}
+
+// Among 20,000 sleeping crates, heavy balls wake a few at a time for as long as they roll.
+static void bowling(void) {
+    add_ground();
+    const int crate = box(0.3f, 0.3f, 0.3f), ball = sphere(1);
+    first_mover = body_count();
+    for (int n = 0; n < 20000; n++) add(body_at(crate, 0.9 * (n % 200) - 90, 0.3, 1.5 * (n / 200) - 75));
+    for (int n = 0; n < 25; n++) {
+        BodyDesc body = body_at(ball, -100, 1, 6.0 * n - 74.2);
+        body.density = 100000, body.velocity = (Vec){9, 0, 0}, body.spin = (Vec){0, 0, -9};
+        add(body);
+    }
+}
+
+const SpeedScene limit_scenes[] = {
+    {"more_walls", 60, false, more_walls, NULL, top_drift, 0.1},
+    {"static_deck", 200, false, static_deck, NULL, top_drift, 0.1},
+    {"dynamic_deck", 200, false, dynamic_deck, NULL, top_drift, 0.1},
+    {"small_alone", 200, true, small_alone, NULL, left_pit, 0},
+    {"small_among_static", 200, true, small_among_static, NULL, left_pit, 0},
+    {"small_among_sleepers", 200, true, small_among_sleepers, NULL, left_pit, 0},
+    {"waking", 240, true, waking, NULL, sank, 0},
+    {"bowling", 900, true, bowling, NULL, sank, 0},
     {NULL, 0, false, NULL, NULL, NULL, 0},
 };
