@@ -15,12 +15,6 @@ bool cn_check_algorithm(cairn_error *error, const char *field, cairn_pair_algori
     return cn_check_range(error, field, algorithm, 0, CAIRN_PAIR_ALGORITHM_COUNT - 1);
 }
 
-uint32_t cn_count_moved(const BoxSet *set) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < set->count; i++) count += set->moved[i];
-    return count;
-}
-
 static void keep_survey_fresh(Finder *finder, const BoxSet *set) {
     const uint32_t count = set->count - set->gaps, before = finder->surveyed_count;
     finder->boxes_since_survey += count;

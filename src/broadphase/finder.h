@@ -25,9 +25,6 @@ typedef struct {
 
 bool cn_check_algorithm(cairn_error *error, const char *field, cairn_pair_algorithm algorithm);
 
-// How many boxes have moved.
-uint32_t cn_count_moved(const BoxSet *set);
-
 // Once before each search, or each run of searches that repeat it. Returns the algorithm that they must use.
 // Building a tree costs many searches, so it is chosen automatically only if the owner keeps one anyway.
 cairn_pair_algorithm cn_plan_search(Finder *finder, const BoxSet *set, uint32_t moved, bool keeps_tree);

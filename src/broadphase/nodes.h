@@ -20,7 +20,10 @@ typedef struct {
     uint32_t place; // in its parent, as parent * FAN_OUT + child; NONE for the root
     uint32_t count;
     uint32_t stale; // a bit for each child whose box, or one below it, has changed
-    uint32_t next_free;
+    union {
+        uint32_t height; // in a dynamic tree: at least the levels of nodes below it
+        uint32_t next_free;
+    };
 } Node;
 
 // The same in half the bytes, for a tree that never changes. Its boxes are rounded outward to a grid, and an

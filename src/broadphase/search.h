@@ -22,6 +22,12 @@ typedef struct {
 
 static inline bool is_gap(const Bounds *box) { return box->min.x > box->max.x; }
 
+static inline uint32_t count_moved(const BoxSet *set) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < set->count; i++) count += set->moved[i];
+    return count;
+}
+
 // Up to eight marks, each a byte of 0 or 1, as bits. The product gathers them in its top byte.
 static inline uint32_t marks_as_bits(const uint8_t *marks, uint32_t count) {
     uint64_t bytes = 0; // little-endian, as every target is

@@ -61,6 +61,7 @@ void cn_tree_insert(Tree *tree, uint32_t id, Bounds bounds) {
     append(tree, index, entry);
     refit_ancestors(tree, index);
     tree->wear += EDIT_WEAR;
+    tree->newcomers++;
 }
 
 void cn_tree_remove(Tree *tree, uint32_t id) {
@@ -85,39 +86,6 @@ void cn_tree_rename(Tree *tree, uint32_t from, uint32_t to) {
     put(tree, tree->places.items[from], (Entry){LEAF | to, tree_bounds(tree, from)});
 }
 
-// ---- Motion
-
-// A box that jumps does as much harm as one that is taken out and put in.
-static void move_leaf(Tree *tree, uint32_t id, Bounds bounds) {
-    const Bounds before = tree_bounds(tree, id);
-    set_bounds_at(tree, tree->places.items[id], bounds);
-    tree->wear += bounds_overlap(&before, &bounds) ? REFIT_WEAR : EDIT_WEAR;
-}
-
-void cn_tree_move(Tree *tree, uint32_t id, Bounds bounds) {
-    move_leaf(tree, id, bounds);
-    refit_ancestors(tree, tree->places.items[id] / FAN_OUT);
-}
-
-static Bounds refit_stale(Node *nodes, uint32_t index) {
-    Node *node = &nodes[index];
-    for (; node->stale; node->stale &= node->stale - 1) {
-        const uint32_t child = lowest_bit(node->stale);
-        if (!(node->children[child] & LEAF))
-            node_set_bounds(node, child, refit_stale(nodes, node->children[child]));
-    }
-    return node_bounds(node);
-}
-
-void cn_tree_refit(Tree *tree, const BoxSet *set) {
-    for (uint32_t id = 0; id < set->count; id++) {
-        if (!set->moved[id] || is_gap(&set->boxes[id])) continue;
-        move_leaf(tree, id, set->boxes[id]);
-        mark_stale(tree, tree->places.items[id]);
-    }
-    if (tree->count) refit_stale(tree->nodes.items, tree->root);
-}
-
 // ---- Upkeep
 
 bool cn_tree_is_worn(const Tree *tree) { return tree->wear > (uint64_t)WEAR_A_BOX * tree->count; }
@@ -129,15 +97,16 @@ static bool reserve_to_build(Memory *memory, Tree *tree, uint32_t count, ByteArr
 
 static void build_from(Tree *tree, BuildItem *items) {
     tree->nodes.count = cn_build_nodes(items, tree->count, 1, tree->nodes.items);
-    for (uint32_t index = 0; index < tree->nodes.count; index++) {
+    for (uint32_t index = tree->nodes.count; index--;) { // a node comes before its children
         Node *node = &tree->nodes.items[index];
+        if (index) raise_height(tree, &tree->nodes.items[node->place / FAN_OUT], node->height + 1);
         for (uint32_t i = 0; i < node->count; i++) {
             if (!(node->children[i] & LEAF)) continue;
             node->children[i] = items[leaf_first(node->children[i])].id;
             tree->places.items[node->children[i] & ~LEAF] = index * FAN_OUT + i;
         }
     }
-    tree->root = tree->free_count = 0;
+    tree->root = tree->free_count = tree->untidy_nodes = 0;
     tree->wear = 0;
 }
 

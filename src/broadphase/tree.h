@@ -16,6 +16,8 @@ typedef struct {
     uint32_t root;
     uint32_t first_free, free_count; // of nodes
     uint64_t wear;                   // changes since it was built, weighted by the harm that they do
+    uint32_t newcomers;              // boxes inserted since it was last tidied
+    uint32_t untidy_nodes;           // those below this are yet to be looked at, in a round of tidying
 } Tree;
 
 // Makes room for `extra` more insertions, of ids below `id_limit`.
@@ -38,8 +40,9 @@ static inline Bounds tree_bounds(const Tree *tree, uint32_t id) {
 void cn_tree_query(const Tree *tree, Bounds bounds, LeafVisitor *visit, void *context);
 float cn_tree_cast(const Tree *tree, const Beam *beam, float limit, RayVisitor *visit, void *context);
 
-// Takes the moved boxes from `set`, whose numbers are the tree's ids, and refits the nodes above them.
-void cn_tree_refit(Tree *tree, const BoxSet *set);
+// Takes the moved boxes from `set`, whose numbers are the tree's ids and whose other boxes are as it has
+// them.
+void cn_tree_refit(Tree *tree, const BoxSet *set, Tasks *tasks);
 
 // Whether motion, insertions and removals have made it slow enough to search that a rebuild pays.
 bool cn_tree_is_worn(const Tree *tree);
@@ -47,7 +50,16 @@ bool cn_tree_is_worn(const Tree *tree);
 // `scratch` grows as needed. False, with the tree as it was, if memory ran out.
 bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch);
 
-// The same, but of a set's boxes in place of its own. A failure leaves it empty.
+// Whether cn_tree_tidy would change it.
+static inline bool tree_is_untidy(const Tree *tree) {
+    return tree->newcomers || tree->untidy_nodes || cn_tree_is_worn(tree);
+}
+
+// Mends a worn tree with about the work of rebuilding `allowance` boxes, or of the insertions since the last
+// call. If a rebuild would take more, it goes on bit by bit in later calls. False if memory ran out.
+bool cn_tree_tidy(Memory *memory, Tree *tree, uint32_t allowance, ByteArray *scratch);
+
+// As a rebuild, but of a set's boxes in place of its own. A failure leaves it empty.
 bool cn_tree_build(Memory *memory, Tree *tree, const BoxSet *set, ByteArray *scratch);
 
 // The tree as a broad phase. It must hold exactly the set's boxes, and have been refitted to them. `moved`

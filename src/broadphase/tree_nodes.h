@@ -36,14 +36,23 @@ static inline Entry entry_at(const Node *node, uint32_t child) {
     return (Entry){node->children[child], node_child_bounds(node, child)};
 }
 
+static inline void raise_height(Tree *tree, Node *node, uint32_t height) {
+    for (; node->height < height; node = &tree->nodes.items[node->place / FAN_OUT]) {
+        node->height = height++;
+        if (node->place == NONE) return;
+    }
+}
+
 static inline void put(Tree *tree, uint32_t place, Entry entry) {
     Node *node = &tree->nodes.items[place / FAN_OUT];
     node->children[place % FAN_OUT] = entry.child;
     node_set_bounds(node, place % FAN_OUT, entry.bounds);
-    if (entry.child & LEAF)
+    if (entry.child & LEAF) {
         tree->places.items[entry.child & ~LEAF] = place;
-    else
-        tree->nodes.items[entry.child].place = place;
+        return;
+    }
+    tree->nodes.items[entry.child].place = place;
+    raise_height(tree, node, tree->nodes.items[entry.child].height + 1);
 }
 
 static inline void append(Tree *tree, uint32_t index, Entry entry) {
@@ -85,7 +94,7 @@ static inline uint32_t best_child(const Node *node, Bounds bounds) {
 
 static inline void clear_tree(Tree *tree) {
     tree->nodes.count = tree->places.count = tree->free_count = 0;
-    tree->wear = 0;
+    tree->wear = tree->untidy_nodes = 0;
 }
 
 #endif

@@ -5,6 +5,8 @@
 #include "broadphase/nodes.h"
 #include "core/lanes.h"
 
+#include <string.h>
+
 enum { WALK_STACK = (FAN_OUT - 1) * MAX_DEPTH + FAN_OUT };
 _Static_assert(LANE_WIDTH == FAN_OUT, "a node's children fill the lanes");
 
@@ -68,12 +70,13 @@ FORCE_INLINE SlabRay slab_ray(const Beam *beam) {
             vec_greatest(vec_add(vec_add(vec_abs(beam->origin), vec_abs(beam->reach)), beam->half)) +
         1e-9f;
     SlabRay ray;
-    UNROLL for (int axis = 0; axis < 3; axis++) {
-        const float sign = sign_f(beam->reach.raw[axis]), thickness = beam->half.raw[axis] + rounding;
-        ray.entry_side[axis] = sign < 0;
-        ray.entry_origin[axis] = splat(beam->origin.raw[axis] + sign * thickness);
-        ray.exit_origin[axis] = splat(beam->origin.raw[axis] - sign * thickness);
-        ray.inverse[axis] = splat(sign / max_f(fabsf(beam->reach.raw[axis]), 1e-20f));
+    UNROLL for (int axis = 0; axis < 3; axis++) { // with no branch on a sign, which could not be predicted
+        const float reach = beam->reach.raw[axis],
+                    thickness = copysignf(beam->half.raw[axis] + rounding, reach);
+        ray.entry_side[axis] = signbit(reach) != 0;
+        ray.entry_origin[axis] = splat(beam->origin.raw[axis] + thickness);
+        ray.exit_origin[axis] = splat(beam->origin.raw[axis] - thickness);
+        ray.inverse[axis] = splat(1 / copysignf(fabsf(reach) + 1e-20f, reach));
     }
     return ray;
 }
@@ -81,15 +84,46 @@ FORCE_INLINE SlabRay slab_ray(const Beam *beam) {
 // Returns the children that the ray meets before `limit`, and writes where it enters each.
 FORCE_INLINE uint32_t node_meets_ray(Nodes nodes, uint32_t node, const SlabRay *ray, float limit,
                                      float entries[FAN_OUT]) {
-    Lane entry = zero(), exit = splat(limit);
+    Lane fronts[3], backs[3];
     UNROLL for (int axis = 0; axis < 3; axis++) {
-        const Lane front = sides_of(nodes, node, ray->entry_side[axis], axis);
-        const Lane back = sides_of(nodes, node, 1 - ray->entry_side[axis], axis);
-        entry = most(entry, mul(sub(front, ray->entry_origin[axis]), ray->inverse[axis]));
-        exit = least(exit, mul(sub(back, ray->exit_origin[axis]), ray->inverse[axis]));
+        fronts[axis] = mul(sub(sides_of(nodes, node, ray->entry_side[axis], axis), ray->entry_origin[axis]),
+                           ray->inverse[axis]);
+        backs[axis] = mul(sub(sides_of(nodes, node, 1 - ray->entry_side[axis], axis), ray->exit_origin[axis]),
+                          ray->inverse[axis]);
     }
+    const Lane entry = most(most(fronts[0], fronts[1]), most(fronts[2], zero()));
+    const Lane exit = least(least(backs[0], backs[1]), least(backs[2], splat(limit)));
     store_lanes(entries, entry);
     return mask_bits(less_equal(entry, exit));
+}
+
+// A child that is yet to be visited: the bits of its entry, and then its number. So the nearer is the less.
+typedef int64_t Waypoint;
+
+FORCE_INLINE Waypoint waypoint(float entry, uint32_t child) {
+    int32_t bits;
+    memcpy(&bits, &entry, sizeof bits);
+    return (Waypoint)bits * (INT64_C(1) << 32) + child;
+}
+
+FORCE_INLINE float entry_of(Waypoint point) {
+    const uint32_t bits = (uint32_t)((uint64_t)point >> 32);
+    float entry;
+    memcpy(&entry, &bits, sizeof entry);
+    return entry;
+}
+
+// Returns the nearest of two or more children that are hit, and stacks the rest.
+FORCE_INLINE uint32_t take_nearest(Nodes nodes, uint32_t node, uint32_t hits, const float entries[FAN_OUT],
+                                   Waypoint *stack, uint32_t *height) {
+    Waypoint nearest = waypoint(entries[lowest_bit(hits)], child_of(nodes, node, lowest_bit(hits)));
+    hits &= hits - 1;
+    do {
+        const Waypoint next = waypoint(entries[lowest_bit(hits)], child_of(nodes, node, lowest_bit(hits)));
+        stack[(*height)++] = next > nearest ? next : nearest;
+        nearest = next < nearest ? next : nearest;
+    } while (hits &= hits - 1);
+    return (uint32_t)nearest;
 }
 
 // Visits at least every leaf whose box the beam touches within the share `limit` of its reach, the nearer
@@ -97,26 +131,20 @@ FORCE_INLINE uint32_t node_meets_ray(Nodes nodes, uint32_t node, const SlabRay *
 FORCE_INLINE float walk_beam(Nodes nodes, uint32_t root, const Beam *beam, float limit, RayVisitor *visit,
                              void *context) {
     const SlabRay ray = slab_ray(beam);
-    struct {
-        uint32_t child;
-        float entry;
-    } stack[WALK_STACK];
-    stack[0].child = root, stack[0].entry = 0;
+    Waypoint stack[WALK_STACK];
+    stack[0] = waypoint(0, root);
     for (uint32_t height = 1; height--;) {
-        const uint32_t child = stack[height].child;
-        if (stack[height].entry > limit) continue;
-        if (child & LEAF) {
-            limit = visit(context, child & ~LEAF, limit);
-            continue;
+        if (entry_of(stack[height]) > limit) continue;
+        uint32_t child = (uint32_t)stack[height], hits = 1;
+        while (hits && !(child & LEAF)) {
+            float entries[FAN_OUT];
+            hits = node_meets_ray(nodes, child, &ray, limit, entries);
+            if (hits & (hits - 1))
+                child = take_nearest(nodes, child, hits, entries, stack, &height);
+            else if (hits)
+                child = child_of(nodes, child, lowest_bit(hits));
         }
-        float entries[FAN_OUT];
-        const uint32_t bottom = height;
-        for (uint32_t hits = node_meets_ray(nodes, child, &ray, limit, entries); hits; hits &= hits - 1) {
-            const uint32_t hit = lowest_bit(hits);
-            uint32_t at = height++;
-            for (; at > bottom && stack[at - 1].entry < entries[hit]; at--) stack[at] = stack[at - 1];
-            stack[at].child = child_of(nodes, child, hit), stack[at].entry = entries[hit];
-        }
+        if (hits) limit = visit(context, child & ~LEAF, limit);
     }
     return limit;
 }

@@ -88,7 +88,7 @@ static void move_all(State *state, Tasks *tasks, bool stepped) {
     Awake *awake = &state->awake;
     Job job = {state, stepped, (float)awake->settings.step_length, least_margin(&awake->settings)};
     cn_parallel_for(tasks, awake->movers.count, MOVERS_A_CHUNK, move_chunk, &job);
-    refit_awake_tree(awake);
+    refit_awake_tree(awake, tasks);
     awake->has_stale_bounds = false;
 }
 

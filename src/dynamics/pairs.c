@@ -198,7 +198,7 @@ static bool search_among_awake(PairScratch *scratch, const BoxSearch *search, co
 
 static bool search_for_pairs(State *state, PairScratch *scratch, Tools tools) {
     const BoxSet set = awake_boxes(&state->awake);
-    const uint32_t moved = cn_count_moved(&set);
+    const uint32_t moved = count_moved(&set);
     scratch->found.count = 0;
     if (moved == 0) return true;
     if (!scratch->custom.search) cn_plan_search(&scratch->finder, &set, moved, true);
@@ -218,17 +218,18 @@ static bool search_for_pairs(State *state, PairScratch *scratch, Tools tools) {
     }
 }
 
-static bool tidy_tree(Memory *memory, Tree *tree, uint64_t *stamp, ByteArray *scratch) {
-    if (!cn_tree_is_worn(tree)) return true;
+// Rebuilding a box takes about half as long as stepping one, so no step is made much over twice as long.
+static bool tidy_tree(const Awake *awake, Tree *tree, uint64_t *stamp, PairScratch *scratch, Memory *memory) {
+    if (!tree_is_untidy(tree)) return true;
     ++*stamp;
-    return cn_tree_rebuild(memory, tree, scratch);
+    return cn_tree_tidy(memory, tree, 2 * awake->boxes.count, &scratch->tree_items);
 }
 
 bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools) {
     Awake *awake = &state->awake;
-    if (!tidy_tree(tools.memory, &state->catalog.tree, &state->catalog.stamp, &scratch->tree_items) ||
-        !tidy_tree(tools.memory, &state->sleeping.tree, &state->sleeping.stamp, &scratch->tree_items) ||
-        !tidy_tree(tools.memory, &awake->tree, &awake->stamp, &scratch->tree_items) ||
+    if (!tidy_tree(awake, &state->catalog.tree, &state->catalog.stamp, scratch, tools.memory) ||
+        !tidy_tree(awake, &state->sleeping.tree, &state->sleeping.stamp, scratch, tools.memory) ||
+        !tidy_tree(awake, &awake->tree, &awake->stamp, scratch, tools.memory) ||
         !search_for_pairs(state, scratch, tools) || !add_found_pairs(state, scratch, tools.memory))
         return false;
     if (awake->moved.count) memset(awake->moved.items, 0, awake->moved.count);

@@ -162,9 +162,9 @@ static inline BoxSet awake_boxes(const Awake *awake) {
     return (BoxSet){awake->boxes.items, awake->moved.items, awake->boxes.count, 0};
 }
 
-static inline void refit_awake_tree(Awake *awake) {
+static inline void refit_awake_tree(Awake *awake, Tasks *tasks) {
     const BoxSet set = awake_boxes(awake);
-    cn_tree_refit(&awake->tree, &set);
+    cn_tree_refit(&awake->tree, &set, tasks);
 }
 
 // Makes room in `to` for all that `from` holds, so that cn_state_copy cannot fail.

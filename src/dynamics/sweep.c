@@ -297,7 +297,7 @@ static void sweep_among_dynamic(const Scene *scene) {
     for (uint32_t i = 0; i < awake->movers.count; i++)
         if (shared_get(&awake->movers.items[i].watched) == true)
             announce_path(state, &awake->movers.items[i]);
-    refit_awake_tree(awake);
+    refit_awake_tree(awake, NULL);
     for (uint32_t i = 0; i < awake->movers.count; i++) {
         Mover *mover = &awake->movers.items[i];
         if (!shared_get(&mover->watched)) continue;

@@ -1,5 +1,6 @@
 // The tree against brute force, through random insertions, removals, moves and rebuilds.
 #include "broadphase/tree.h"
+#include "broadphase/tree_nodes.h"
 #include "core/atomic.h"
 #include "support/testing.h"
 
@@ -111,7 +112,7 @@ TEST(the_tree_agrees_with_brute_force) {
         for (int round = 0; round < 60; round++) {
             for (int i = 0; i < 50; i++) change_one(&trial);
             const BoxSet set = {trial.boxes, trial.moved, trial.count, 0};
-            cn_tree_refit(&trial.tree, &set);
+            cn_tree_refit(&trial.tree, &set, tasks);
             if (round % 25 == 24) assert_true(cn_tree_rebuild(&trial.memory, &trial.tree, &trial.scratch));
             check_pairs(&trial, &set, round % 2 ? tasks : NULL);
             check_queries(&trial);
@@ -143,10 +144,72 @@ TEST(boxes_in_a_row_make_a_shallow_tree_within_its_reservation) {
     cn_tree_release(&memory, &tree);
 }
 
+// Checks every link, box and height below a node, and returns the area of the nodes there.
+static double check_subtree(const Tree *tree, uint32_t index, const Bounds *boxes, uint32_t *leaves) {
+    const Node *node = &tree->nodes.items[index];
+    double area = bounds_cost(node_bounds(node));
+    for (uint32_t i = 0; i < node->count; i++) {
+        const Entry entry = entry_at(node, i);
+        const uint32_t child = entry.child & ~LEAF;
+        const Bounds wanted = entry.child & LEAF ? boxes[child] : node_bounds(&tree->nodes.items[child]);
+        assert_true(bounds_contain(&entry.bounds, &wanted) && bounds_contain(&wanted, &entry.bounds));
+        assert_int_equal(entry.child & LEAF ? tree->places.items[child] : tree->nodes.items[child].place,
+                         index * FAN_OUT + i);
+        *leaves += (entry.child & LEAF) != 0;
+        if (entry.child & LEAF) continue;
+        assert_true(node->height > tree->nodes.items[child].height);
+        area += check_subtree(tree, child, boxes, leaves);
+    }
+    return area;
+}
+
+static double check_tree(const Tree *tree, const Bounds *boxes) {
+    uint32_t leaves = 0;
+    const double area = check_subtree(tree, tree->root, boxes, &leaves);
+    assert_int_equal(leaves, tree->count);
+    return area;
+}
+
+TEST(a_large_worn_tree_is_mended_bit_by_bit) {
+    enum { COUNT = 6000 };
+    static Bounds boxes[COUNT];
+    static uint8_t moved[COUNT];
+    Memory memory = cn_memory_from(NULL);
+    Tasks *tasks = cn_tasks_create(&memory, 3, NULL, NULL);
+    ByteArray scratch = {0};
+    Tree tree = {0};
+    Random random = {11};
+    assert_true(cn_tree_reserve(&memory, &tree, COUNT, COUNT));
+    for (uint32_t id = 0; id < COUNT; id++) {
+        const Vec3 centre =
+            vec(random_float(&random, 0, 200), random_float(&random, 0, 5), random_float(&random, 0, 200));
+        cn_tree_insert(&tree, id, boxes[id] = bounds_around(centre, vec_splat(0.5f)));
+    }
+    for (uint32_t id = 0; id < COUNT; id += 2) // enough for threads to share the refit
+        boxes[id] = bounds_swept(boxes[id], vec(random_float(&random, -4, 4), 0, 0)), moved[id] = true;
+    cn_tree_refit(&tree, &(BoxSet){boxes, moved, COUNT, 0}, tasks);
+    const double worn = check_tree(&tree, boxes);
+    tree.newcomers = 0; // as if they had come over many steps
+    int calls = 0;
+    for (; tree_is_untidy(&tree); calls++) {
+        assert_true(cn_tree_tidy(&memory, &tree, 0, &scratch));
+        if (calls % 16 == 0) assert_at_most(check_tree(&tree, boxes), worn);
+    }
+    assert_between(calls, COUNT / 100, COUNT / 4);
+    const double mended = check_tree(&tree, boxes);
+    assert_true(cn_tree_rebuild(&memory, &tree, &scratch));
+    const double rebuilt = check_tree(&tree, boxes);
+    assert_at_most(mended - rebuilt, (worn - rebuilt) / 2);
+    cn_tree_release(&memory, &tree);
+    array_release(&memory, &scratch);
+    cn_tasks_destroy(&memory, tasks);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tree_agrees_with_brute_force),
         cmocka_unit_test(boxes_in_a_row_make_a_shallow_tree_within_its_reservation),
+        cmocka_unit_test(a_large_worn_tree_is_mended_bit_by_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,7 +38,7 @@ static cairn_status find_pairs(cairn_broad_phase *phase, uint32_t moved) {
 
 static bool update(cairn_broad_phase *phase, cairn_error *error) {
     const BoxSet set = set_of(phase);
-    const uint32_t moved = cn_count_moved(&set);
+    const uint32_t moved = count_moved(&set);
     if (moved == 0) {
         phase->lists[NEW_PAIRS].count = phase->lists[LOST_PAIRS].count = 0;
         return phase->knows_changes = true;

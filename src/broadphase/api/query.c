@@ -22,7 +22,7 @@ bool cn_fit_tree(cairn_broad_phase *phase) {
     if (phase->tree_state == TREE_LAGS) {
         cn_note_unfitted(phase);
         set.moved = phase->unfitted.items;
-        cn_tree_refit(&phase->tree, &set);
+        cn_tree_refit(&phase->tree, &set, phase->tasks);
         if (set.count) memset(phase->unfitted.items, false, set.count);
         phase->tree_state = TREE_FITS;
     }
