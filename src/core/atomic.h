@@ -21,6 +21,12 @@ static inline uint32_t shared_add(SharedCount *count, uint32_t amount) {
     return atomic_fetch_add_explicit(count, amount, memory_order_relaxed);
 }
 
+// Sets it only if it is `expected`, and returns whether it did.
+static inline bool shared_replace(SharedCount *count, uint32_t expected, uint32_t value) {
+    return atomic_compare_exchange_strong_explicit(count, &expected, value, memory_order_relaxed,
+                                                   memory_order_relaxed);
+}
+
 // Drops one reference. True for the last, whose holder then sees every other holder's writes.
 static inline bool shared_drop(SharedCount *references) {
     return atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;

@@ -42,7 +42,7 @@ static inline float max_f(float a, float b) { return a > b ? a : b; }
 static inline float clamp_f(float x, float low, float high) { return min_f(max_f(x, low), high); }
 
 // 1 for either zero, so that the sign of a zero never decides anything.
-static inline float sign_f(float x) { return x < 0 ? -1.0f : 1.0f; }
+static inline float sign_f(float x) { return (float)(1 - 2 * (x < 0)); }
 
 // floor, for a size under 2^63.
 static inline double whole_below(double x) {
@@ -77,7 +77,7 @@ static inline Vec3 vec_max(Vec3 a, Vec3 b) { return vec(max_f(a.x, b.x), max_f(a
 static inline Vec3 vec_abs(Vec3 v) { return vec(fabsf(v.x), fabsf(v.y), fabsf(v.z)); }
 static inline float vec_least(Vec3 v) { return min_f(min_f(v.x, v.y), v.z); }
 static inline float vec_greatest(Vec3 v) { return max_f(max_f(v.x, v.y), v.z); }
-static inline int vec_greatest_axis(Vec3 v) { return v.x >= max_f(v.y, v.z) ? 0 : 1 + (v.z > v.y); }
+static inline int vec_greatest_axis(Vec3 v) { return (int)!(v.x >= max_f(v.y, v.z)) * (1 + (v.z > v.y)); }
 static inline bool vec_is_zero(Vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 static inline bool vec_is_finite(Vec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
 

@@ -1,7 +1,7 @@
 #include "dynamics/contacts.h"
 
+#include "core/lanes.h"
 #include "core/sort.h"
-
 #include "dynamics/graph.h"
 #include "dynamics/pair_contact.h"
 #include "dynamics/sleep.h"
@@ -80,7 +80,7 @@ static bool have_parted(const State *state, const Pair *pair) {
     return !bounds_overlap(&a, &b);
 }
 
-static void collide_pair(Job *job, uint32_t index, const Motion *motion, ContactCounts *counts) {
+static void collide_pair(Job *job, uint32_t index, ContactCounts *counts) {
     State *state = job->state;
     const Pair *pair = &state->awake.pairs.items[index];
     PairChange change = {
@@ -92,7 +92,8 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
     CollisionPair shapes = shapes_of(state, pair, job->least_margin);
     Manifold manifolds[MAX_PATCHES];
     shapes.dispatch = dispatch_of(job->rules);
-    find_manifolds(state, job->rules, pair, &shapes, motion, &change, manifolds);
+    const Motion motion = relative_motion(state, pair);
+    find_manifolds(state, job->rules, pair, &shapes, &motion, &change, manifolds);
     if (change.count != count_manifolds(&state->awake, pair)) {
         note_change(job, &change, manifolds);
         return;
@@ -101,14 +102,53 @@ static void collide_pair(Job *job, uint32_t index, const Motion *motion, Contact
     count_change(counts, &change);
 }
 
-// Spends the pair's slack, and returns whether that has run out.
-static inline bool is_due(const State *state, Pair *pair, const Motion *motion) {
-    const float slack = pair->slack - vec_length(motion->shift) - motion->swung;
-    if (!(slack >= vec_length(motion->travel) + motion->swing)) return true;
-    pair->slack = slack;
-    pair->step = (uint32_t)state->awake.steps + 1;
-    return false;
+// ---- Which pairs are due
+
+// How far two bodies go relative to each other, by one row of their Motions: a vector, and a swing.
+FORCE_INLINE Lane reach_of(const Motion *motions[2][LANE_WIDTH], size_t offset) {
+    Lane rows[2][4];
+    UNROLL for (int side = 0; side < 2; side++) {
+        const float *at[LANE_WIDTH];
+        UNROLL for (int i = 0; i < LANE_WIDTH; i++) at[i] =
+            (const void *)((const char *)motions[side][i] + offset);
+        gather_row(at, rows[side]);
+    }
+    const Lane x = sub(rows[1][0], rows[0][0]), y = sub(rows[1][1], rows[0][1]),
+               z = sub(rows[1][2], rows[0][2]);
+    return add(root(madd(madd(mul(x, x), y, y), z, z)), add(rows[0][3], rows[1][3]));
 }
+
+// Spends the slack of a few pairs, and lists those whose slack has run out. Which they are cannot be
+// predicted, so there is no branch on it. Returns how many.
+static uint32_t list_due_pairs(Job *job, uint32_t first, uint32_t count, uint32_t *due) {
+    const State *state = job->state;
+    const uint32_t next_step = (uint32_t)state->awake.steps + 1;
+    const Motion *motions[2][LANE_WIDTH];
+    UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) {
+        const Pair *pair = &state->awake.pairs.items[first + min_u32(i, count - 1)];
+        motions[0][i] = motion_of(state, pair->bodies[0]), motions[1][i] = motion_of(state, pair->bodies[1]);
+    }
+    float spent[LANE_WIDTH], needed[LANE_WIDTH];
+    store_lanes(spent, reach_of(motions, offsetof(Motion, shift)));
+    store_lanes(needed, reach_of(motions, offsetof(Motion, travel)));
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Pair *pair = &state->awake.pairs.items[first + i];
+        if (pair->step == next_step) continue;
+        if (pair->unsolved) { // which is collided after the solver
+            if (have_parted(state, pair)) note_change(job, &(PairChange){first + i, .parted = true}, NULL);
+            continue;
+        }
+        // Slack that has run out stays so, however often a step is tried again.
+        const bool stands = (pair->slack -= spent[i]) >= needed[i];
+        pair->step = next_step - !stands;
+        due[listed] = first + i;
+        listed += !stands;
+    }
+    return listed;
+}
+
+// ---- A chunk of pairs
 
 // A pair's records lie all over memory, and waiting for them one by one would take longer than most pairs do.
 FORCE_INLINE void prefetch_pair(const State *state, uint32_t index) {
@@ -130,22 +170,12 @@ static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t 
     const State *state = job->state;
     ContactCounts counts = {0};
     while (begin < end) {
-        uint32_t due[PAIRS_A_CHUNK], count = 0;
-        Motion motions[PAIRS_A_CHUNK];
-        for (; begin < end && count < PAIRS_A_CHUNK; begin++) {
-            Pair *pair = &state->awake.pairs.items[begin];
-            if (pair->step == (uint32_t)state->awake.steps + 1) continue;
-            if (pair->unsolved) { // which is collided after the solver
-                if (have_parted(state, pair)) note_change(job, &(PairChange){begin, .parted = true}, NULL);
-                continue;
-            }
-            const Motion motion = relative_motion(state, pair);
-            if (is_due(state, pair, &motion)) due[count] = begin, motions[count++] = motion;
-        }
+        uint32_t due[PAIRS_A_CHUNK + LANE_WIDTH], count = 0;
+        for (; begin < end && count < PAIRS_A_CHUNK; begin += LANE_WIDTH)
+            count += list_due_pairs(job, begin, min_u32(end - begin, LANE_WIDTH), due + count);
         for (uint32_t i = 0; i < count + PREFETCH_LEAD; i++) {
             if (i < count) prefetch_pair(state, due[i]);
-            if (i >= PREFETCH_LEAD)
-                collide_pair(job, due[i - PREFETCH_LEAD], &motions[i - PREFETCH_LEAD], &counts);
+            if (i >= PREFETCH_LEAD) collide_pair(job, due[i - PREFETCH_LEAD], &counts);
         }
     }
     if (counts.pairs == 0) return;

@@ -7,11 +7,12 @@
 #include "dynamics/state.h"
 
 typedef struct {
-    uint32_t movers, manifolds, joints;
-    uint32_t drivers; // constraints with an awake kinematic body
-    uint32_t culprit; // see overflow.h
+    uint32_t movers;
+    SharedCount manifolds, joints;
+    SharedCount drivers;  // constraints with an awake kinematic body
+    SharedCount anchored; // not zero if it has a constraint with a body that is not dynamic
+    uint32_t culprit;     // see overflow.h
     bool kinematic;
-    bool anchored; // it has a constraint with a body that is not dynamic
 } Island;
 
 // A contact's bodies, and a joint's.
@@ -28,9 +29,10 @@ struct Islands {
     uint64_t topology; // that they were built for
     uint64_t builds;
     State *state;
-    ARRAY(Island) list;   // in the order of their first movers
-    IndexArray island_of; // by mover
-    IndexArray bodies;    // likewise, for drawing once the movers have changed places
+    ARRAY(Island) list;         // in the order of their first movers
+    IndexArray island_of;       // by mover
+    IndexArray bodies;          // likewise, for drawing once the movers have changed places
+    ARRAY(SharedCount) parents; // likewise, while they are being built
     ARRAY(Ends) manifold_ends;
     ARRAY(JointEnds) joint_ends;
 };

@@ -16,7 +16,7 @@ static void rule_out_restless(const Awake *awake, const Islands *islands, SleepS
         const uint32_t island = islands->island_of.items[i];
         if (scratch->beds.items[island] == NONE) continue;
         const Mover *mover = &awake->movers.items[i];
-        const bool held = islands->list.items[island].anchored;
+        const bool held = shared_get(&islands->list.items[island].anchored);
         if (mover->rest_time >= time && mover->can_sleep &&
             (held || vec_greatest(vec_max(vec_abs(mover->velocity), vec_abs(mover->spin))) < STILL_SPEED))
             continue;
@@ -37,8 +37,8 @@ bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratc
     if (!awake->settings.sleep) return true;
     if (!array_resize(memory, &scratch->beds, islands->list.count)) return false;
     for (uint32_t i = 0; i < islands->list.count; i++) {
-        scratch->beds.items[i] = islands->list.items[i].drivers ? NONE : CANDIDATE;
-        scratch->candidates += !islands->list.items[i].drivers;
+        scratch->beds.items[i] = shared_get(&islands->list.items[i].drivers) ? NONE : CANDIDATE;
+        scratch->candidates += !shared_get(&islands->list.items[i].drivers);
     }
     rule_out_restless(awake, islands, scratch, SLEEP_DELAY - (float)awake->settings.step_length);
     if (scratch->candidates == 0) return true;
@@ -46,7 +46,8 @@ bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratc
     uint32_t movers = 0, colliders = 0, manifolds = 0;
     for (uint32_t i = 0; i < islands->list.count; i++)
         if (scratch->beds.items[i] != NONE)
-            movers += islands->list.items[i].movers, manifolds += islands->list.items[i].manifolds;
+            movers += islands->list.items[i].movers,
+                manifolds += shared_get(&islands->list.items[i].manifolds);
     for (uint32_t i = 0; i < awake->movers.count; i++) {
         if (scratch->beds.items[islands->island_of.items[i]] == NONE) continue;
         colliders += count_colliders(state, awake->movers.items[i].body);

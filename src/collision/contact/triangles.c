@@ -15,6 +15,8 @@
 // Of a mesh's reach: see may_reach_round.
 #define REACHING_SHARE 0.25f
 
+enum { GENTLE_FALL = OPEN_EDGE / 3 }; // about 40 degrees
+
 typedef struct {
     const Encounter *encounter;
     Convex b;
@@ -128,6 +130,28 @@ static bool is_beyond_an_edge(const SurfaceContact *contact, Meeting *meeting) {
     return false;
 }
 
+// Turn the triangle's normal over an edge until it is the neighbour's. The gap is widest on the way, and so b
+// may meet the edge, only if b's lowest point starts beyond the edge and ends on this side. That spares most
+// searches on a smooth surface. It holds for a corner too, at one of the edges that meet there.
+static bool may_meet_an_edge(const SurfaceContact *contact, const Meeting *meeting) {
+    const Tile *tile = &meeting->tile;
+    const Vec3 travel = contact->encounter->travel, lowest = convex_vertex(&contact->b, meeting->lowest);
+    const float slop = contact->encounter->slop;
+    if (max_u32(max_u32(tile->falls[0], tile->falls[1]), tile->falls[2]) > GENTLE_FALL) return true;
+    for (uint32_t edge = 0; edge < 3; edge++) {
+        if (tile->falls[edge] == FLAT_EDGE) continue;
+        const Vec3 start = tile->corners[edge],
+                   outward = vec_unit(vec_cross(triangle_edge(tile->corners, edge), tile->normal));
+        if (vec_dot(outward, vec_sub(lowest, start)) + max_f(vec_dot(outward, travel), 0) < -slop) continue;
+        const Vec3 onward = beyond_edge(tile->normal, outward, tile->falls[edge]);
+        const Vec3 down = beyond_edge(outward, vec_negate(tile->normal), tile->falls[edge]);
+        const Vec3 next_lowest = convex_vertex(&contact->b, convex_support(&contact->b, down));
+        if (vec_dot(onward, vec_sub(next_lowest, start)) + min_f(vec_dot(onward, travel), 0) <= slop)
+            return true;
+    }
+    return false;
+}
+
 // Replaces or drops the face's candidates if b really meets the triangle at an edge.
 static void check_edges(const SurfaceContact *contact, Meeting *meeting) {
     const Encounter *encounter = contact->encounter;
@@ -168,7 +192,8 @@ static void meet_front(const SurfaceContact *contact, Meeting *meeting) {
     if (meeting->candidates.count && skims(contact, meeting)) meeting->candidates.count = 0;
     const float nearest = least_gap(meeting->candidates.gaps, meeting->candidates.count);
     const bool has_the_lowest = nearest <= meeting->gap + slop / 4;
-    if (nearest < -CLEAR_SLOPS * slop || (has_edges(&meeting->tile) && !has_the_lowest))
+    if (nearest < -CLEAR_SLOPS * slop ||
+        (!has_the_lowest && has_edges(&meeting->tile) && may_meet_an_edge(contact, meeting)))
         check_edges(contact, meeting);
 }
 

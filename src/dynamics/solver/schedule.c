@@ -21,8 +21,9 @@ enum {
 static uint32_t groups_of(const Schedule *schedule) { return schedule->joint_groups + COLOUR_BINS; }
 
 static uint64_t cost_of(const Island *island) {
-    return (uint64_t)(island->movers + island->drivers) * MOVER_COST +
-           (uint64_t)island->manifolds * MANIFOLD_COST + (uint64_t)island->joints * JOINT_COST;
+    return (uint64_t)(island->movers + shared_get(&island->drivers)) * MOVER_COST +
+           (uint64_t)shared_get(&island->manifolds) * MANIFOLD_COST +
+           (uint64_t)shared_get(&island->joints) * JOINT_COST;
 }
 
 // ---- Batches
@@ -59,7 +60,7 @@ static bool pack_batches(const Islands *islands, uint32_t threads, Memory *memor
                         .last = island->kinematic};
         }
         schedule->batch_of.items[i] = *index;
-        schedule->batches.items[*index].slots += island->movers + island->drivers;
+        schedule->batches.items[*index].slots += island->movers + shared_get(&island->drivers);
     }
     return true;
 }
