@@ -14,9 +14,10 @@ typedef struct {
     PairVector pairs, before, difference;
 } Trial;
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_PHASES(phase, trial)                                                                             \
-    for (cairn_broad_phase **phase = (trial)->phases; (phase) < (trial)->phases + PHASES;                    \
-         (phase)++) /* NOLINT(bugprone-macro-parentheses) */
+    for (cairn_broad_phase **phase = (trial)->phases; phase < (trial)->phases + PHASES; phase++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void toggle(Trial *trial, uint32_t id) {
     trial->present[id] = !trial->present[id];

@@ -195,7 +195,7 @@ TEST(a_large_worn_tree_is_mended_bit_by_bit) {
         assert_true(cn_tree_tidy(&memory, &tree, 0, &scratch));
         if (calls % 16 == 0) assert_at_most(check_tree(&tree, boxes), worn);
     }
-    assert_between(calls, COUNT / 100, COUNT / 4);
+    assert_between(calls, COUNT / 100.0, COUNT / 4.0);
     const double mended = check_tree(&tree, boxes);
     assert_true(cn_tree_rebuild(&memory, &tree, &scratch));
     const double rebuilt = check_tree(&tree, boxes);

@@ -43,7 +43,8 @@ static uint32_t go_down(const Cut *cuts, const Bounds *boxes, Walker *walkers, u
             bits |= (uint64_t)marks_as_bits(visits + i, before - i) << (i - first);
         for (; bits; bits &= bits - 1) {
             const Walker below = walkers[first + lowest_bit(bits)];
-            walkers[count++] = (Walker){below.node + 1, below.tag | VISITS << cuts[below.node / 2].axis};
+            walkers[count++] =
+                (Walker){below.node + 1, below.tag | (uint32_t)VISITS << cuts[below.node / 2].axis};
         }
     }
     return count;
@@ -71,7 +72,7 @@ static void descend(const Job *job, Dealer *dealer, Walker *walkers, uint32_t co
 static void deal_into_leaves(void *context, Dealer *dealer, uint32_t begin, uint32_t end) {
     Job *job = context;
     const BoxSet *set = &job->search->set;
-    Walker walkers[2 * BLOCK];
+    Walker walkers[2 * BLOCK] = {0};
     uint32_t count = 0, idle = 0;
     uint8_t *filed = job->tree->filed.items;
     const uint8_t *moved = set->moved;

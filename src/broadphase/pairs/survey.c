@@ -44,7 +44,7 @@ static float spread_of(const float *sorted, uint32_t count) {
 }
 
 Survey cn_survey(const BoxSet *set) {
-    uint32_t ids[SAMPLES];
+    uint32_t ids[SAMPLES] = {0};
     const uint32_t count = cn_sample_boxes(set, ids, SAMPLES);
     Survey survey = {0};
     for (int axis = 0; axis < 3 && count; axis++) {
