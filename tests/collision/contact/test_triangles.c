@@ -62,6 +62,39 @@ TEST(a_convex_mesh_is_met_where_its_hull_is) {
     }
 }
 
+// Its ridges fall by about 8 degrees, so the wrong face's normal would show.
+TEST(a_gentle_peak_is_met_along_its_hulls_normal) {
+    enum { SIDES = 7 };
+    cairn_vec3 points[2 * SIDES + 1] = {[2 * SIDES] = {0, 1, 0}}; // a skirt keeps the sharp rim away
+    for (int i = 0; i < 2 * SIDES; i++)
+        points[i] = on_ring(i < SIDES ? (Ring){7, 0} : (Ring){9, -0.6f}, i, SIDES);
+    cairn_shape *hull = cairn_shape_hull(points, 2 * SIDES + 1, NULL, NULL), *mesh = mesh_around(hull);
+    Random random = {5};
+    const int trials = by_effort(200, 3000, 40000);
+    int missed = 0;
+    for (int i = 0; i < trials; i++) {
+        cairn_shape *shape = random_shape(&random, i % 4, 0.7f, 1);
+        Pose pose = {{random_float(&random, -1, 1), 2.5, random_float(&random, -1, 1)},
+                     random_rotation(&random)};
+        if (i % 8 < 4) pose.rotation = quat_of_turn(vec_import(random_vector(&random, -0.1f, 0.1f)));
+        Collision exact;
+        for (int round = 0; round < 3; round++) {
+            cn_collide(&(CollisionPair){hull, shape, pose_identity(), pose, vec_zero(), 10, SLOP},
+                       &(CollisionCache){0}, &exact, &(CollisionCounts){0});
+            pose.position.y -= round < 2 ? collision_gap(&exact) - 2 * SLOP : 0;
+        }
+        const Collision found = collide(mesh, shape, pose, vec_zero());
+        assert_near(collision_gap(&found), collision_gap(&exact), SLOP);
+        float alignment = 0;
+        for (uint32_t k = 0; k < found.count; k++)
+            alignment = max_f(alignment, vec_dot(found.patches[k].normal, exact.patches[0].normal));
+        missed += alignment < cosf(0.02f);
+        cairn_shape_release(shape);
+    }
+    assert_at_most(missed, 0);
+    cairn_shape_release(hull), cairn_shape_release(mesh);
+}
+
 static float stair(float x, float z) { return 0 * z + (x > 0 ? 0.2f : 0); }
 
 TEST(a_box_against_a_stair_is_not_lifted_onto_it) {
@@ -128,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_mesh_is_a_plane),
         cmocka_unit_test(a_convex_mesh_is_met_where_its_hull_is),
+        cmocka_unit_test(a_gentle_peak_is_met_along_its_hulls_normal),
         cmocka_unit_test(a_box_against_a_stair_is_not_lifted_onto_it),
         cmocka_unit_test(the_back_of_a_mesh_does_nothing),
         cmocka_unit_test(a_shape_sunk_along_inner_edges_is_still_met),
