@@ -368,7 +368,7 @@ static void bowling(void) {
 }
 
 const SpeedScene limit_scenes[] = {
-    {"more_walls", 60, false, more_walls, NULL, top_drift, 0.1},
+    {"more_walls", 200, false, more_walls, NULL, top_drift, 0.1},
     {"static_deck", 200, false, static_deck, NULL, top_drift, 0.1},
     {"dynamic_deck", 200, false, dynamic_deck, NULL, top_drift, 0.1},
     {"small_alone", 200, true, small_alone, NULL, left_pit, 0},

@@ -52,7 +52,7 @@ static Entry split_node(Tree *tree, uint32_t index, Entry extra) {
 }
 
 void cn_tree_insert(Tree *tree, uint32_t id, Bounds bounds) {
-    while (tree->places.count <= id) *array_push(&tree->places) = NONE;
+    tree_expect_ids(tree, id + 1);
     if (tree->count++ == 0) tree->root = take_node(tree, NONE);
     Entry entry = {LEAF | id, bounds};
     uint32_t index = find_home(tree, bounds);

@@ -24,6 +24,12 @@ typedef struct {
 bool cn_tree_reserve(Memory *memory, Tree *tree, uint32_t id_limit, uint32_t extra);
 void cn_tree_release(Memory *memory, Tree *tree);
 
+// Makes a place for each id below a limit that there is room for. The first insertion of a high id would
+// otherwise do that for them all.
+static inline void tree_expect_ids(Tree *tree, uint32_t id_limit) {
+    while (tree->places.count < id_limit) *array_push(&tree->places) = NONE;
+}
+
 void cn_tree_insert(Tree *tree, uint32_t id, Bounds bounds);
 void cn_tree_remove(Tree *tree, uint32_t id);
 void cn_tree_move(Tree *tree, uint32_t id, Bounds bounds);

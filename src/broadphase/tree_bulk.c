@@ -127,7 +127,7 @@ uint32_t cn_tree_graft(Tree *tree, const Graft *graft) {
         all = bounds_union(all, graft->boxes[i]), id_limit = max_u32(id_limit, graft->ids[i] + 1);
     const uint32_t sibling = tree->count ? find_sibling(tree, all, graft->count) : NONE;
     if (tree->count && sibling == NONE) return NONE;
-    while (tree->places.count < id_limit) *array_push(&tree->places) = NONE;
+    tree_expect_ids(tree, id_limit);
     sort_along_curve(graft, all);
     const Entry subtree = build_subtree(tree, graft, 0, graft->count, 0);
     if (tree->count)

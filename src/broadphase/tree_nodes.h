@@ -93,7 +93,7 @@ static inline uint32_t best_child(const Node *node, Bounds bounds) {
 }
 
 static inline void clear_tree(Tree *tree) {
-    tree->nodes.count = tree->places.count = tree->free_count = 0;
+    tree->nodes.count = tree->free_count = 0;
     tree->wear = tree->untidy_nodes = 0;
 }
 

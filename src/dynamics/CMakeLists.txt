@@ -7,7 +7,8 @@ cairn_add_objects(
   presence.c sleep.c state.c step.c supplied.c sweep.c targets.c turning.c wake.c
   draw/joints.c draw/outline.c draw/world.c
   joints/describe.c joints/forms.c joints/groups.c joints/links.c joints/path.c joints/path_building.c joints/watch.c
-  solver/bodies.c solver/direct.c solver/direct_plan.c solver/schedule.c solver/solve.c solver/variants.c)
+  solver/bodies.c solver/direct.c solver/direct_plan.c solver/hubs.c solver/schedule.c solver/solve.c
+  solver/variants.c)
 
 cairn_add_kernels(
   kernels joints/measure.c joints/pivot_kernels.c joints/row_prepare.c joints/row_solve.c solver/contact_bounce.c

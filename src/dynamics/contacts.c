@@ -8,12 +8,17 @@
 
 enum { PAIRS_A_CHUNK = 256, PREFETCH_LEAD = 4 };
 
+// Room is made for one pair in this many to change. More than that, as when a level loads, take turns.
+enum { PAIRS_A_CHANGE = 4 };
+
 typedef struct {
     State *state;
     const Rules *rules;
     ContactScratch *scratch;
     float least_margin;
-    SharedCount changes, manifolds; // they run on past the capacities, to say how much is needed
+    uint32_t first;                 // pair
+    SharedCount changes, manifolds; // they run on past the capacities
+    SharedCount overrun;            // not zero once either has
     SharedCount lock;
     ContactCounts *counts;
 } Job;
@@ -67,8 +72,10 @@ static void note_change(Job *job, PairChange *change, const Manifold *manifolds)
     ContactScratch *scratch = job->scratch;
     const uint32_t index = shared_add(&job->changes, 1);
     change->first = change->count ? shared_add(&job->manifolds, change->count) : 0;
-    if (index >= scratch->changes.capacity || change->first + change->count > scratch->manifolds.capacity)
+    if (index >= scratch->changes.capacity || change->first + change->count > scratch->manifolds.capacity) {
+        shared_set(&job->overrun, true);
         return;
+    }
     scratch->changes.items[index] = *change;
     for (uint32_t i = 0; i < change->count; i++) scratch->manifolds.items[change->first + i] = manifolds[i];
 }
@@ -169,7 +176,7 @@ static void collide_chunk(void *context, uint32_t begin, uint32_t end, uint32_t 
     Job *job = context;
     const State *state = job->state;
     ContactCounts counts = {0};
-    while (begin < end) {
+    for (begin += job->first, end += job->first; begin < end && !shared_get(&job->overrun);) {
         uint32_t due[PAIRS_A_CHUNK + LANE_WIDTH], count = 0;
         for (; begin < end && count < PAIRS_A_CHUNK; begin += LANE_WIDTH)
             count += list_due_pairs(job, begin, min_u32(end - begin, LANE_WIDTH), due + count);
@@ -199,7 +206,7 @@ static void apply_change(State *state, const PairChange *change, const Manifold 
     for (uint32_t i = update_pair(awake, change, manifolds); i < change->count; i++)
         cn_add_manifold(awake, change->pair, &manifolds[i],
                         cn_take_colour(state, CONTACT_COLOURS, pair->bodies));
-    for (int side = 0; side < 2 && change->count; side++) flag_if_dynamic(state, pair->bodies[side]);
+    awake->touches_sleepers |= change->count && marks_of(state, pair) & PLACE_ASLEEP;
 }
 
 // From the last pair to the first, so that a removal moves only a pair that is done with.
@@ -214,23 +221,42 @@ static void apply_changes(State *state, ContactScratch *scratch, uint32_t count,
     }
 }
 
+static bool reserve_notes(Memory *memory, ContactScratch *scratch, uint32_t changes, uint32_t manifolds) {
+    return array_reserve(memory, &scratch->changes, changes) &&
+           array_reserve(memory, &scratch->manifolds, max_u32(changes, manifolds)) &&
+           array_reserve(memory, &scratch->order, scratch->changes.capacity) &&
+           array_reserve(memory, &scratch->spare, scratch->changes.capacity);
+}
+
+// Not until every change is in: a step that is tried again would wake them before the rest.
+static void flag_touched_sleepers(State *state) {
+    Awake *awake = &state->awake;
+    for (uint32_t i = 0; i < awake->links.count && awake->touches_sleepers; i++)
+        for (int side = 0; side < 2; side++) flag_if_dynamic(state, awake->links.items[i].bodies[side]);
+    awake->touches_sleepers = false;
+}
+
+// Changes are applied in the same order whether the pairs take turns or not.
 bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, ContactCounts *counts) {
-    for (;;) {
-        Job job = {state, tools.rules, scratch, least_margin(&state->awake.settings), .counts = counts};
-        cn_parallel_for(tools.tasks, state->awake.pairs.count, PAIRS_A_CHUNK, collide_chunk, &job);
-        const uint32_t changes = shared_get(&job.changes), manifolds = shared_get(&job.manifolds);
-        const bool noted = changes <= scratch->changes.capacity && manifolds <= scratch->manifolds.capacity;
-        if (!array_reserve(tools.memory, &scratch->changes, changes) ||
-            !array_reserve(tools.memory, &scratch->manifolds, manifolds) ||
-            !array_reserve(tools.memory, &scratch->order, changes) ||
-            !array_reserve(tools.memory, &scratch->spare, changes) ||
-            !cn_reserve_manifolds(tools.memory, &state->awake, manifolds))
-            return false;
-        if (noted) {
-            apply_changes(state, scratch, changes, counts);
-            return true;
+    Awake *awake = &state->awake;
+    const uint32_t room = min_u32(awake->pairs.count, PAIRS_A_CHUNK + awake->pairs.count / PAIRS_A_CHANGE);
+    for (uint32_t end = awake->pairs.count, span = end, manifolds = 0; end > 0;) {
+        if (!reserve_notes(tools.memory, scratch, room, manifolds)) return false;
+        Job job = {
+            state,           tools.rules, scratch, least_margin(&awake->settings), end - min_u32(span, end),
+            .counts = counts};
+        cn_parallel_for(tools.tasks, end - job.first, PAIRS_A_CHUNK, collide_chunk, &job);
+        if (shared_get(&job.overrun)) {
+            if (span == room) manifolds = shared_get(&job.manifolds);
+            span = room;
+            continue;
         }
+        if (!cn_reserve_manifolds(tools.memory, awake, shared_get(&job.manifolds))) return false;
+        apply_changes(state, scratch, shared_get(&job.changes), counts);
+        end = job.first;
     }
+    flag_touched_sleepers(state);
+    return true;
 }
 
 void cn_release_contact_scratch(Memory *memory, ContactScratch *scratch) {

@@ -1,5 +1,6 @@
 #include "dynamics/pairs.h"
 
+#include "broadphase/build.h"
 #include "core/sort.h"
 #include "dynamics/events.h"
 #include "dynamics/filter.h"
@@ -7,6 +8,11 @@
 #include "dynamics/handles.h"
 
 #include <string.h>
+
+enum {
+    KEPT_ITEMS = 4096,     // of a rebuild's scratch, however little is awake
+    BOXES_A_MENDING = 512, // awake, at which a tree can be mended in every step
+};
 
 // What decides which collider of a pair comes first.
 static float seniority(const State *state, const Collider *collider) {
@@ -218,9 +224,12 @@ static bool search_for_pairs(State *state, PairScratch *scratch, Tools tools) {
     }
 }
 
-// Rebuilding a box takes about half as long as stepping one, so no step is made much over twice as long.
+// Rebuilding a box takes about half as long as stepping one, so no step is made much over twice as long. Even
+// the least mending would show in the step of a few bodies, so that is done only now and then.
 static bool tidy_tree(const Awake *awake, Tree *tree, uint64_t *stamp, PairScratch *scratch, Memory *memory) {
-    if (!tree_is_untidy(tree)) return true;
+    const uint32_t period = 1 + BOXES_A_MENDING / (awake->boxes.count + BOXES_A_MENDING / 32);
+    if (!tree_is_untidy(tree) || (tree->untidy_nodes && !tree->newcomers && awake->steps % period))
+        return true;
     ++*stamp;
     return cn_tree_tidy(memory, tree, 2 * awake->boxes.count, &scratch->tree_items);
 }
@@ -232,6 +241,8 @@ bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools) {
         !tidy_tree(awake, &awake->tree, &awake->stamp, scratch, tools.memory) ||
         !search_for_pairs(state, scratch, tools) || !add_found_pairs(state, scratch, tools.memory))
         return false;
+    if (scratch->tree_items.capacity / sizeof(BuildItem) > KEPT_ITEMS + 4 * (uint64_t)awake->boxes.count)
+        array_release(tools.memory, &scratch->tree_items); // it built a tree that has just been loaded
     if (awake->moved.count) memset(awake->moved.items, 0, awake->moved.count);
     return true;
 }

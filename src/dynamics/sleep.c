@@ -10,6 +10,10 @@
 
 enum { CANDIDATE = INT32_MAX };
 
+// Putting a body away can take five times as long as stepping it. So when very many come to rest at once,
+// they go to sleep over about this many steps, by whole islands.
+enum { SLEEPING_STEPS = 6, LEAST_QUOTA = 64 };
+
 // Rules out the islands that have a body which has rested for less than `time`.
 static void rule_out_restless(const Awake *awake, const Islands *islands, SleepScratch *scratch, float time) {
     for (uint32_t i = 0; i < awake->movers.count && scratch->candidates; i++) {
@@ -33,7 +37,7 @@ bool cn_reserve_sleepers(Memory *memory, Sleeping *sleeping, uint32_t extra) {
 bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratch, Memory *memory) {
     const Awake *awake = &state->awake;
     Sleeping *sleeping = &state->sleeping;
-    scratch->candidates = 0;
+    scratch->candidates = scratch->next_quota = 0;
     if (!awake->settings.sleep) return true;
     if (!array_resize(memory, &scratch->beds, islands->list.count)) return false;
     for (uint32_t i = 0; i < islands->list.count; i++) {
@@ -43,11 +47,16 @@ bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratc
     rule_out_restless(awake, islands, scratch, SLEEP_DELAY - (float)awake->settings.step_length);
     if (scratch->candidates == 0) return true;
 
+    const uint32_t quota = max_u32(awake->sleep_quota, LEAST_QUOTA + awake->movers.count / SLEEPING_STEPS);
     uint32_t movers = 0, colliders = 0, manifolds = 0;
-    for (uint32_t i = 0; i < islands->list.count; i++)
-        if (scratch->beds.items[i] != NONE)
+    for (uint32_t i = islands->list.count; i--;) {
+        if (scratch->beds.items[i] == NONE) continue;
+        if (movers >= quota)
+            scratch->beds.items[i] = NONE, scratch->candidates--, scratch->next_quota = quota;
+        else
             movers += islands->list.items[i].movers,
                 manifolds += shared_get(&islands->list.items[i].manifolds);
+    }
     for (uint32_t i = 0; i < awake->movers.count; i++) {
         if (scratch->beds.items[islands->island_of.items[i]] == NONE) continue;
         colliders += count_colliders(state, awake->movers.items[i].body);
@@ -125,6 +134,7 @@ static void bed_pair(State *state, uint32_t index) {
 void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch *scratch) {
     Awake *awake = &state->awake;
     Sleeping *sleeping = &state->sleeping;
+    awake->sleep_quota = scratch->next_quota;
     rule_out_restless(awake, islands, scratch, SLEEP_DELAY);
     if (scratch->candidates == 0) return;
     for (uint32_t i = awake->movers.count; i--;) {

@@ -8,7 +8,7 @@
 
 typedef struct {
     IndexArray beds; // by awake island: NONE if it stays awake, or else its sleeping island once it has one
-    uint32_t candidates;
+    uint32_t candidates, next_quota;
     WordArray order;
 } SleepScratch;
 

@@ -120,7 +120,9 @@ typedef struct {
     uint64_t joint_topology; // and this when the movers or their joints do
     double time_owed;        // s that cairn_world_advance has yet to step
     float interpolation;
+    uint32_t sleep_quota; // the bodies that the latest step could put to sleep, if more were ready; or 0
     bool has_lasting_forces, has_passing_forces, has_stale_bounds;
+    bool touches_sleepers; // a new manifold may have a body whose island is yet to be flagged
     ARRAY(Mover) movers;
     ARRAY(Motion) motions; // by mover
     // A proxy is an awake collider in the broad phase.

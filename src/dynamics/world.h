@@ -24,6 +24,12 @@ typedef struct {
     WordArray keys;
 } Arrivals;
 
+static inline void release_arrivals(Memory *memory, Arrivals *arrivals) {
+    array_release(memory, &arrivals->boxes);
+    array_release(memory, &arrivals->ids);
+    array_release(memory, &arrivals->keys);
+}
+
 // What the call that is under way is doing, and so what a call from within it may do.
 typedef enum { IDLE, IN_HOOK, IN_STEP } Activity;
 

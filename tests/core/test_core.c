@@ -81,6 +81,19 @@ static void count_visits(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (uint32_t i = begin; i < end; i++) ((uint32_t *)context)[i] += worker < 5;
 }
 
+TEST(a_growing_array_keeps_its_items_and_its_alignment) {
+    Memory memory = cn_memory_from(NULL);
+    IndexArray arrays[3] = {{.count = 0}}; // side by side, so that they must move to grow
+    for (uint32_t i = 0; i < 300000; i++) {
+        assert_true(array_reserve_more(&memory, &arrays[i % 3], 1));
+        assert_int_equal((uintptr_t)arrays[i % 3].items % CACHE_LINE, 0);
+        *array_push(&arrays[i % 3]) = i;
+    }
+    for (uint32_t i = 0; i < 300000; i++) assert_int_equal(arrays[i % 3].items[i / 3], i);
+    for (int i = 0; i < 3; i++) array_release(&memory, &arrays[i]);
+    assert_int_equal(memory.bytes, 0);
+}
+
 TEST(a_parallel_loop_visits_each_item_once) {
     enum { ITEMS = 1000, LOOPS = 300 };
     static uint32_t visits[ITEMS];
@@ -111,6 +124,7 @@ int main(void) {
         cmocka_unit_test(keys_sort_as_qsort_does),
         cmocka_unit_test(a_key_set_agrees_with_a_table),
         cmocka_unit_test(an_array_that_cannot_grow_keeps_its_items),
+        cmocka_unit_test(a_growing_array_keeps_its_items_and_its_alignment),
         cmocka_unit_test(a_parallel_loop_visits_each_item_once),
         cmocka_unit_test(the_hosts_rounding_is_set_aside_and_put_back),
     };

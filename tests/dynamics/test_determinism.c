@@ -35,6 +35,33 @@ TEST(every_width_and_thread_count_gives_the_same_bits) {
     for (int i = 0; i < SETUPS; i++) cairn_world_destroy(worlds[i]);
 }
 
+// Two decks of different loads, so that a batch has two hubs and neither's contacts fill whole blocks.
+static cairn_world *make_harbour(uint32_t lanes, uint32_t threads) {
+    cairn_world_def def = cairn_world_defaults();
+    def.lanes = lanes, def.threads = threads;
+    cairn_world *world = make_world(def);
+    add_floor(world);
+    for (int deck = 0; deck < 2; deck++) {
+        add_body(world, box_def(vector(4, 0.5, 4), point(10 * deck, 0.55, 0)));
+        for (int i = 0; i < 75 + 18 * deck; i++) {
+            const cairn_point at =
+                point(10 * deck + 0.7 * (i % 10) - 3, 1.3 + 0.002 * i, 0.7 * floor(i / 10.0) - 3);
+            cairn_body_def load = i % 3 ? cube_def(0.4, at) : ball_def(0.2, at);
+            load.velocity = vector(0.2 * (i % 4), -(i % 5), 0), load.material.restitution = i % 7 ? 0 : 0.6f;
+            add_body(world, load);
+        }
+    }
+    return world;
+}
+
+TEST(loaded_decks_give_the_same_bits_at_every_width) {
+    cairn_world *worlds[] = {make_harbour(1, 1), make_harbour(4, 3), make_harbour(8, 2), make_harbour(16, 1)};
+    for (int step = 0; step < by_effort(20, 60, 300); step++) {
+        for (int i = 0; i < 4; i++) run_steps(worlds[i], 1), assert_same(worlds[0], worlds[i]);
+    }
+    for (int i = 0; i < 4; i++) cairn_world_destroy(worlds[i]);
+}
+
 TEST(threads_and_lanes_may_change_between_steps) {
     cairn_world *plain = make_busy_world(0, 1, 360), *fickle = make_busy_world(0, 1, 360);
     for (uint32_t step = 0; step < (uint32_t)by_effort(8, 60, 600); step++) {
@@ -98,6 +125,7 @@ TEST(the_hosts_rounding_mode_changes_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_width_and_thread_count_gives_the_same_bits),
+        cmocka_unit_test(loaded_decks_give_the_same_bits_at_every_width),
         cmocka_unit_test(threads_and_lanes_may_change_between_steps),
         cmocka_unit_test(a_kept_schedule_follows_a_change_of_lanes),
         cmocka_unit_test(a_world_copied_in_mid_collision_runs_on_alike),

@@ -39,6 +39,33 @@ TEST(any_allocation_may_fail_and_the_call_be_made_again) {
         assert_int_equal(run_busy_scene(&(Ledger){.fail_at = fail_at}, 70), hash);
 }
 
+// More pairs change than there is room for at once, and some of them wake a sleeper.
+static uint64_t run_downpour(Ledger *ledger, uint64_t fail_after, uint64_t *requests) {
+    cairn_world *world = create_with(ledger, NULL);
+    add_floor(world);
+    for (int i = 0; i < 10; i++) add_cube(world, 1, point(2 * i, 0.5, 0));
+    run_until_asleep(world, 60);
+    for (int i = 0; i < 600; i++)
+        add_cube(world, 1, point(2 * (i % 30), i < 10 ? 1.5 : 0.5, 2 * floor(i / 30.0)));
+    add_body(world, box_def(vector(10, 0.1, 0.1), point(9, 0.8, 0.6)));
+    const uint64_t before = ledger->requests;
+    ledger->fail_at = fail_after ? before + fail_after : 0;
+    if (cairn_world_step(world) != CAIRN_OK) assert_ok(cairn_world_step(world));
+    *requests = ledger->requests - before, ledger->fail_at = 0;
+    assert_int_equal(cairn_world_counters(world).awake_bodies, 611);
+    run_steps(world, 2);
+    const uint64_t hash = cairn_world_hash(world);
+    cairn_world_destroy(world);
+    return hash;
+}
+
+TEST(a_burst_of_contacts_may_fail_part_way) {
+    uint64_t requests, retried;
+    const uint64_t hash = run_downpour(&(Ledger){0}, 0, &requests);
+    for (uint64_t fail_after = 1; fail_after <= requests; fail_after += (uint64_t)by_effort(7, 1, 1))
+        assert_int_equal(run_downpour(&(Ledger){0}, fail_after, &retried), hash);
+}
+
 TEST(a_step_that_runs_out_of_memory_moves_no_body) {
     Ledger ledger = {0};
     cairn_world *world = create_with(&ledger, NULL);
@@ -109,6 +136,7 @@ TEST(creating_and_destroying_does_not_grow_a_world) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_allocation_may_fail_and_the_call_be_made_again),
+        cmocka_unit_test(a_burst_of_contacts_may_fail_part_way),
         cmocka_unit_test(a_step_that_runs_out_of_memory_moves_no_body),
         cmocka_unit_test(a_copy_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(a_warm_step_allocates_nothing),

@@ -86,6 +86,17 @@ TEST(one_sleepless_body_keeps_its_island_awake) {
     cairn_world_destroy(yard.world);
 }
 
+TEST(a_crowd_that_rests_at_once_sleeps_over_a_few_steps) {
+    enum { CUBES = 1200 };
+    cairn_world *world = make_world_with_floor();
+    for (int i = 0; i < CUBES; i++) add_cube(world, 1, point(2 * (i % 40), 0.5, 2 * floor(i / 40.0)));
+    for (int step = 0; step < 60 && cairn_world_counters(world).awake_bodies == CUBES; step++)
+        run_steps(world, 1);
+    assert_between(cairn_world_counters(world).awake_bodies, 0.7 * CUBES, 0.9 * CUBES);
+    run_until_asleep(world, 5);
+    cairn_world_destroy(world);
+}
+
 TEST(a_slow_drifter_does_not_freeze) {
     cairn_world *world = make_weightless_world();
     cairn_body_def def = cube_def(1, point(0, 0, 0));
@@ -113,6 +124,7 @@ int main(void) {
         cmocka_unit_test(a_change_of_gravity_wakes_all),
         cmocka_unit_test(a_woken_stack_keeps_its_forces),
         cmocka_unit_test(one_sleepless_body_keeps_its_island_awake),
+        cmocka_unit_test(a_crowd_that_rests_at_once_sleeps_over_a_few_steps),
         cmocka_unit_test(a_slow_drifter_does_not_freeze),
         cmocka_unit_test(a_slope_made_slippery_lets_a_sleeper_go),
     };

@@ -64,8 +64,8 @@ void cn_refit_body(State *state, uint32_t body, const cairn_mass *mass) {
     if (mass) {
         state->catalog.bodies.items[body].mass = *mass;
         cn_set_mover_mass(mover, mass);
-        note_joints_changed(&state->awake); // how they are solved follows the masses
     }
+    note_joints_changed(&state->awake); // how constraints are solved follows masses and sizes
     cn_measure_mover(state, mover);
 }
 

@@ -195,7 +195,11 @@ static bool create(cairn_world *world, const cairn_body_def *defs, uint32_t coun
     Arrivals *arrivals = needs.static_boxes >= LEAST_BULK ? &world->arrivals : NULL;
     cn_disturb_body(&world->state, NONE);
     for (uint32_t i = 0; i < count; i++) bodies[i] = add_body(&world->state, &defs[i], arrivals);
-    if (arrivals) add_arrivals(&world->state, arrivals);
+    if (!arrivals) return true;
+    add_arrivals(&world->state, arrivals);
+    if (needs.static_boxes >
+        world->state.catalog.collider_count / 4) // a whole level, and not a part that streams
+        release_arrivals(&world->memory, arrivals);
     return true;
 }
 

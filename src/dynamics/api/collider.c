@@ -73,7 +73,9 @@ bool cn_reserve_colliders(cairn_world *world, uint32_t extra) {
     return cn_check_room(&world->last_error, "colliders", catalog->colliders.count, &catalog->free_colliders,
                          extra) &&
            ((slots_reserve(&world->memory, &catalog->colliders, &catalog->free_colliders, extra) &&
-             array_reserve(&world->memory, &world->state.sleeping.proxies, catalog->colliders.capacity)) ||
+             array_reserve(&world->memory, &world->state.sleeping.proxies, catalog->colliders.capacity) &&
+             array_reserve(&world->memory, &world->state.sleeping.tree.places,
+                           catalog->colliders.capacity)) ||
             cn_fail_memory(&world->last_error, "creating a collider"));
 }
 
@@ -90,6 +92,7 @@ uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
     catalog->collider_count++;
     catalog->flags_seen |= collider->flags;
     if (index == state->sleeping.proxies.count) *array_push(&state->sleeping.proxies) = NONE;
+    tree_expect_ids(&state->sleeping.tree, index + 1);
     return index;
 }
 

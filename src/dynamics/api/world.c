@@ -108,9 +108,7 @@ void cairn_world_destroy(cairn_world *world) {
     cn_release_contact_scratch(&memory, &world->contacts);
     cn_release_overlap_scratch(&memory, &world->overlaps);
     array_release(&memory, &world->hooks);
-    array_release(&memory, &world->arrivals.boxes);
-    array_release(&memory, &world->arrivals.ids);
-    array_release(&memory, &world->arrivals.keys);
+    release_arrivals(&memory, &world->arrivals);
     array_release(&memory, &world->waived.cells);
     cn_release_groups(&memory, &world->groups);
     cn_release_islands(&memory, &world->islands);

@@ -212,31 +212,76 @@ static void sort_constraints(const Awake *awake, const Islands *islands, Tasks *
 
 static size_t whole_lines(size_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
 
-static bool plan_runs(const Kernels *wide, Memory *memory, Schedule *schedule, Batch *batch) {
-    if (!array_reserve_more(memory, &schedule->runs, groups_of(schedule))) return false;
-    const uint32_t *ends = row_of(schedule, schedule->parts - 1), joint_groups = schedule->joint_groups;
-    size_t offset = body_bytes(batch);
+// A batch whose runs are being laid out in its arena.
+typedef struct {
+    const Awake *awake;
+    const Kernels *wide;
+    Memory *memory;
+    Schedule *schedule;
+    Batch *batch;
+    size_t offset;
+} Planner;
+
+static bool add_run(Planner *planner, uint32_t group, uint32_t first, uint32_t count, uint32_t hub) {
+    Schedule *schedule = planner->schedule;
+    const bool joints = group < schedule->joint_groups;
+    const bool in_order = (joints ? group / FORMS : group - schedule->joint_groups) == OVERFLOW_COLOUR;
+    const Kernels *kernels = in_order && hub == NONE ? cn_kernels_for(1) : planner->wide;
+    const Form form = group % FORMS;
+    const ConstraintKernels *own = !joints              ? kernels->contacts
+                                   : form < PIVOT_FORMS ? &kernels->pivots[form]
+                                                        : kernels->rows;
+    if (!array_reserve_more(planner->memory, &schedule->runs, 1)) return false;
+    *array_push(&schedule->runs) =
+        (PlannedRun){own, first, count, kernels->lanes, hub, form, in_order, planner->offset};
+    planner->offset += whole_lines(divide_up(count, kernels->lanes) * own->block_size(form));
+    return true;
+}
+
+// A run for each hub, and one for the rest.
+static bool add_uncoloured_runs(Planner *planner, uint32_t group, uint32_t first, uint32_t count) {
+    Schedule *schedule = planner->schedule;
+    const Batch *batch = planner->batch;
+    const Uncoloured uncoloured = {planner->awake,
+                                   schedule->movers.items + batch->first_mover,
+                                   schedule->direct.groups.count ? schedule->direct.contact_equations.items
+                                                                 : NULL,
+                                   batch->own_slots,
+                                   padded_slots(batch),
+                                   schedule->constraints.items + first,
+                                   count};
+    if (!cn_sort_by_hub(planner->memory, &uncoloured, &schedule->hubs)) return false;
+    for (uint32_t begin = 0, end = 1; end <= count; end++) {
+        const uint32_t hub = hub_of(&schedule->hubs, begin);
+        if (end < count && hub_of(&schedule->hubs, end) == hub) continue;
+        if (!add_run(planner, group, first + begin, end - begin, hub)) return false;
+        begin = end;
+    }
+    return true;
+}
+
+static bool plan_runs(Planner planner) {
+    Schedule *schedule = planner.schedule;
+    Batch *batch = planner.batch;
+    const uint32_t *ends = row_of(schedule, schedule->parts - 1), last_group = groups_of(schedule) - 1;
+    uint32_t colours = 0;
+    planner.offset = body_bytes(batch);
     batch->first_run = schedule->runs.count;
-    for (uint32_t group = 0; group < groups_of(schedule); group++) {
+    for (uint32_t group = 0; group <= last_group; group++) {
         const uint32_t bin = batch->first_bin + 2 * group * batch->regions;
         const uint32_t first = bin ? ends[bin - 1] : 0, count = ends[bin + 2 * batch->regions - 1] - first;
-        if (group == joint_groups) batch->first_contact_run = schedule->runs.count;
+        if (group == schedule->joint_groups) batch->first_contact_run = schedule->runs.count;
         if (count == 0) continue;
-        const bool in_order =
-            (group < joint_groups ? group / FORMS : group - joint_groups) == OVERFLOW_COLOUR;
-        const Kernels *kernels = in_order ? cn_kernels_for(1) : wide;
-        const Form form = group % FORMS;
-        const ConstraintKernels *own = group >= joint_groups ? kernels->contacts
-                                       : form < PIVOT_FORMS  ? &kernels->pivots[form]
-                                                             : kernels->rows;
-        *array_push(&schedule->runs) =
-            (PlannedRun){own, first, count, kernels->lanes, form, in_order, offset};
-        offset += whole_lines(divide_up(count, kernels->lanes) * own->block_size(form));
+        colours += group >= schedule->joint_groups;
+        if (!(group == last_group ? add_uncoloured_runs(&planner, group, first, count)
+                                  : add_run(&planner, group, first, count, NONE)))
+            return false;
     }
+    size_t offset = planner.offset;
     batch->scratch_offset = offset;
     if (batch->first_direct != NONE) offset += whole_lines(schedule->direct.scratch_size);
     batch->end_run = schedule->runs.count;
-    schedule->colours = max_u32(schedule->colours, batch->end_run - batch->first_contact_run);
+    schedule->colours = max_u32(schedule->colours, colours);
     size_t *arena = batch->shared ? &schedule->shared_arena : &schedule->own_arena;
     if (offset > *arena) *arena = offset;
     return true;
@@ -265,13 +310,15 @@ bool cn_make_schedule(const State *state, const Islands *islands, const Groups *
     sort_constraints(awake, islands, tools.tasks, schedule);
     hand_out_direct_groups(islands, schedule);
     for (uint32_t i = 0; i < schedule->batches.count; i++)
-        if (!plan_runs(kernels, tools.memory, schedule, &schedule->batches.items[i])) return false;
+        if (!plan_runs((Planner){awake, kernels, tools.memory, schedule, &schedule->batches.items[i], 0}))
+            return false;
     schedule->islands_built = islands->builds;
     return true;
 }
 
 void cn_release_schedule(Memory *memory, Schedule *schedule) {
     cn_release_direct_plan(memory, &schedule->direct);
+    cn_release_hub_scratch(memory, &schedule->hubs);
     array_release(memory, &schedule->batches);
     array_release(memory, &schedule->movers);
     array_release(memory, &schedule->constraints);

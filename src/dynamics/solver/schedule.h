@@ -6,11 +6,13 @@
 #define CAIRN_DYNAMICS_SOLVER_SCHEDULE_H
 
 #include "dynamics/solver/direct_plan.h"
+#include "dynamics/solver/hubs.h"
 
 typedef struct {
     const ConstraintKernels *kernels;
     uint32_t first, count; // of the constraints
     uint32_t lanes;
+    uint32_t hub; // the slot of the one that they are all on, or NONE
     Form form;
     bool in_order; // the overflow colour, whose constraints may share bodies
     size_t offset; // of its blocks, in the batch's arena
@@ -38,6 +40,7 @@ typedef struct {
     ARRAY(Constraint) constraints;
     ARRAY(PlannedRun) runs;
     DirectPlan direct;
+    HubScratch hubs;
     uint32_t joint_groups;          // of bins: one for each form, in each colour up to the last in use
     size_t own_arena, shared_arena; // bytes that the largest batch of each kind needs
     uint32_t colours;
@@ -52,9 +55,9 @@ static inline uint32_t padded_slots(const Batch *batch) {
     return divide_up(batch->slots, MAX_LANES) * MAX_LANES;
 }
 
-// A batch's arena starts with its bodies.
+// A batch's arena starts with its bodies, and the shares of a hub after them.
 static inline size_t body_bytes(const Batch *batch) {
-    return padded_slots(batch) * (6 * sizeof(Screw) + sizeof(Response) + sizeof(Attitude));
+    return (padded_slots(batch) + SHARES) * (6 * sizeof(Screw) + sizeof(Response) + sizeof(Attitude));
 }
 
 // Does nothing if the islands are as they were.

@@ -48,7 +48,10 @@ static void for_runs(Work *work, Phase phase, uint32_t first, uint32_t end) {
             (Run){schedule->constraints.items + run->first, run->count, work->arena + run->offset, run->form};
         work->kernel = run->kernels->phases[phase];
         if (!work->kernel) continue;
-        if (work->tasks && !run->in_order)
+        if (run->hub != NONE)
+            cn_visit_hub(&work->pass, (Hub){run->hub, padded_slots(work->batch), run->lanes}, &work->run,
+                         phase, work->kernel);
+        else if (work->tasks && !run->in_order)
             cn_parallel_for(work->tasks, blocks, CONSTRAINTS_A_CHUNK / run->lanes, run_chunk, work);
         else
             work->kernel(&work->pass, &work->run, 0, blocks);
@@ -191,7 +194,7 @@ static void start_batch(const Step *step, const Batch *batch, size_t arena_offse
                  .arena = (uint8_t *)step->solver->arena.items + arena_offset,
                  .tasks = tasks};
     work.pass = (Pass){.state = step->state,
-                       .bodies = lay_out_bodies(work.arena, padded_slots(batch)),
+                       .bodies = lay_out_bodies(work.arena, padded_slots(batch) + SHARES),
                        .movers = step->solver->schedule.movers.items + batch->first_mover,
                        .slot_count = batch->own_slots,
                        .joints = direct->joints.items,
