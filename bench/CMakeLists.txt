@@ -27,7 +27,7 @@ cairn_compile_exactly(adapter_cairn)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)
   add_executable(serial-cairn main.c serial.c)
   target_link_libraries(serial-cairn PRIVATE adapter_cairn bench_scenes)
-  target_link_options(serial-cairn PRIVATE LINKER:--wrap=cn_seconds,--wrap=cn_parallel_for)
+  target_link_options(serial-cairn PRIVATE LINKER:--wrap=cn_seconds,--wrap=cn_parallel_for,--wrap=cn_team_for)
 endif()
 
 # add_pair_finder(NAME SOURCE LIBRARY...): pairs-NAME for the made-up scenes, and replay-NAME for the recorded.

@@ -35,7 +35,7 @@ typedef struct cairn_world_def {
     uint32_t threads; /* with the caller's, up to 64; 0 is one for each core; 1 */
     uint32_t lanes;   /* 1, 4, 8 or 16, emulated if the CPU lacks them; 0, the widest that it has */
     const cairn_allocator *allocator; /* null, the C library */
-    const cairn_job_system *jobs;     /* copied; null, threads of the world's own, which sleep while idle */
+    const cairn_job_system *jobs; /* copied; null, threads of the world's own, at most one for each core */
     cairn_pair_algorithm broad_phase; /* finds the pairs among awake bodies; automatic */
 } cairn_world_def;
 

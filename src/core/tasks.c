@@ -41,6 +41,7 @@ struct Tasks {
     alignas(CACHE_LINE) atomic_uint sleepers;
     atomic_bool stopping;
     uint32_t threads, started;
+    uint32_t threads_asked;
     pthread_mutex_t mutex;
     pthread_cond_t wake_up;
     cairn_job_system jobs; // if it has `submit`, there are no threads
@@ -50,7 +51,7 @@ struct Tasks {
     Share shares[];
 };
 
-static void wait_a_little(uint32_t waits) {
+void cn_wait_a_little(uint32_t waits) {
     if (waits >= SPINS) sched_yield();
 #if defined(__x86_64__)
     _mm_pause();
@@ -100,7 +101,7 @@ static void drop_reference(Tasks *tasks) {
 static void await_loop(Tasks *tasks, uint32_t loops_seen) {
     for (uint32_t waits = 0; waits < SPINS + YIELDS; waits++) {
         if (atomic_load(&tasks->loops) != loops_seen) return;
-        wait_a_little(waits);
+        cn_wait_a_little(waits);
     }
     pthread_mutex_lock(&tasks->mutex);
     atomic_fetch_add(&tasks->sleepers, 1);
@@ -138,7 +139,7 @@ static bool linger(Share *share, uint32_t loops_seen) {
          waits < SPINS + JOB_YIELDS && atomic_load(&tasks->in_burst) && !atomic_load(&share->submitting);
          waits++) {
         if (atomic_load(&tasks->loops) != loops_seen) return true;
-        wait_a_little(waits);
+        cn_wait_a_little(waits);
     }
     return false;
 }
@@ -199,10 +200,11 @@ void cn_parallel_for(Tasks *tasks, uint32_t count, uint32_t grain, ChunkFunction
     for (uint32_t turn = 0; turn < tasks->threads; turn++) done_after -= run_share(tasks, 0, turn);
     for (uint32_t waits = 0; atomic_load_explicit(&tasks->chunks_done, memory_order_acquire) != done_after;
          waits++)
-        wait_a_little(waits);
+        cn_wait_a_little(waits);
 }
 
 uint32_t cn_tasks_threads(const Tasks *tasks) { return tasks ? tasks->threads : 1; }
+uint32_t cn_tasks_asked(const Tasks *tasks) { return tasks ? tasks->threads_asked : 1; }
 
 Tasks *cn_tasks_create(Memory *memory, uint32_t threads, const cairn_job_system *jobs, cairn_error *error) {
     Tasks *tasks = cn_allocate(memory, size_for(threads));
@@ -211,7 +213,7 @@ Tasks *cn_tasks_create(Memory *memory, uint32_t threads, const cairn_job_system 
         return NULL;
     }
     memset(tasks, 0, size_for(threads));
-    tasks->threads = threads;
+    tasks->threads = tasks->threads_asked = threads;
     tasks->allocator = memory->allocator;
     shared_set(&tasks->references, 1);
     if (jobs) tasks->jobs = *jobs;
@@ -248,9 +250,12 @@ bool cn_check_threads(cairn_error *error, uint32_t threads, const cairn_job_syst
 bool cn_tasks_replace(Memory *memory, Tasks **tasks, uint32_t threads, const cairn_job_system *jobs,
                       cairn_error *error) {
     if (threads == 0) threads = min_u32(cn_core_count(), MAX_THREADS);
-    if (threads == cn_tasks_threads(*tasks)) return true;
-    Tasks *others = threads > 1 ? cn_tasks_create(memory, threads, jobs, error) : NULL;
+    if (threads == cn_tasks_asked(*tasks)) return true;
+    // More threads than cores would only take turns, and keep each other waiting.
+    const uint32_t useful = jobs ? threads : min_u32(threads, cn_core_count());
+    Tasks *others = threads > 1 ? cn_tasks_create(memory, useful, jobs, error) : NULL;
     if (threads > 1 && !others) return false;
+    if (others) others->threads_asked = threads;
     cn_tasks_destroy(memory, *tasks);
     *tasks = others;
     return true;

@@ -29,9 +29,15 @@ bool cn_tasks_replace(Memory *memory, Tasks **tasks, uint32_t threads, const cai
 // Null tasks are the calling thread alone, here and below.
 uint32_t cn_tasks_threads(const Tasks *tasks);
 
+// The same, but with those that cn_tasks_replace left out for lack of cores.
+uint32_t cn_tasks_asked(const Tasks *tasks);
+
 // Within a burst, loops follow closely on each other, so a job that has finished one waits a little for the
 // next.
 void cn_tasks_set_burst(Tasks *tasks, bool in_burst);
+
+// For a thread that has waited so many times for another: it spins at first, and later yields its core.
+void cn_wait_a_little(uint32_t waits);
 
 // Runs `function` over `count` items, in chunks that begin at multiples of `grain` (on one thread, in a
 // single chunk). Each thread starts on its own even share, so loops over the same data find it in the same

@@ -74,6 +74,8 @@ typedef struct {
     Tree tree;       // of sleeping colliders
 } Sleeping;
 
+enum { MAX_SUBSTEPS = 64 };
+
 typedef struct {
     Vec3 gravity;
     double step_length;

@@ -3,6 +3,7 @@
 #define CAIRN_TESTS_BROADPHASE_BOXES_H
 
 #include "cairn/broad_phase.h"
+#include "support/many_threads.h"
 #include "support/testing.h"
 
 typedef enum {
@@ -101,7 +102,7 @@ static inline bool has_pairs(cairn_broad_phase *phase, const PairVector *wanted)
 static inline cairn_broad_phase *make_phase(cairn_pair_algorithm algorithm, uint32_t threads,
                                             uint32_t lanes) {
     cairn_broad_phase_def def = cairn_broad_phase_defaults();
-    def.algorithm = algorithm, def.threads = threads, def.lanes = lanes;
+    def.algorithm = algorithm, def.threads = threads, def.jobs = jobs_for(threads), def.lanes = lanes;
     cairn_broad_phase *phase = cairn_broad_phase_create(&def, NULL);
     assert_non_null(phase);
     return phase;

@@ -2,7 +2,7 @@
 #include "core/key_set.h"
 #include "core/lane_maths.h"
 #include "core/sort.h"
-#include "core/tasks.h"
+#include "core/team.h"
 #include "support/failing_allocator.h"
 #include "support/testing.h"
 
@@ -105,6 +105,38 @@ TEST(a_parallel_loop_visits_each_item_once) {
     for (uint32_t i = 0; i < ITEMS; i++) assert_int_equal(visits[i], min_u32(ITEMS - i, LOOPS));
 }
 
+enum { RELAY_ITEMS = 61, RELAY_LOOPS = 200 };
+
+typedef struct {
+    uint32_t (*rows)[RELAY_ITEMS];
+    uint32_t loop;
+} Relay;
+
+// Each item reads one from the far end of the loop before, which another member has most likely written.
+static void pass_on(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Relay *relay = context;
+    for (uint32_t i = begin; i < end; i++)
+        relay->rows[relay->loop + 1][i] += relay->rows[relay->loop][RELAY_ITEMS - 1 - i] + (worker < 5);
+}
+
+static void run_relay(void *rows, Member *member) {
+    for (Relay relay = {rows, 0}; relay.loop < RELAY_LOOPS; relay.loop++)
+        cn_team_for(member, RELAY_ITEMS, 1 + relay.loop % 70, pass_on, &relay);
+}
+
+TEST(a_team_does_each_item_once_and_each_loop_in_turn) {
+    Memory memory = cn_memory_from(NULL);
+    for (uint32_t threads = 1; threads <= 5; threads++) {
+        Tasks *tasks = cn_tasks_create(&memory, threads, NULL, NULL);
+        for (int trial = 0; trial < by_effort(20, 100, 2000); trial++) {
+            uint32_t rows[RELAY_LOOPS + 1][RELAY_ITEMS] = {{0}};
+            cn_run_team(tasks, run_relay, rows);
+            for (uint32_t i = 0; i < RELAY_ITEMS; i++) assert_int_equal(rows[RELAY_LOOPS][i], RELAY_LOOPS);
+        }
+        cn_tasks_destroy(&memory, tasks);
+    }
+}
+
 TEST(the_hosts_rounding_is_set_aside_and_put_back) {
     volatile float tiny = 1e-20f, sum;
     fesetround(FE_UPWARD);
@@ -126,6 +158,7 @@ int main(void) {
         cmocka_unit_test(an_array_that_cannot_grow_keeps_its_items),
         cmocka_unit_test(a_growing_array_keeps_its_items_and_its_alignment),
         cmocka_unit_test(a_parallel_loop_visits_each_item_once),
+        cmocka_unit_test(a_team_does_each_item_once_and_each_loop_in_turn),
         cmocka_unit_test(the_hosts_rounding_is_set_aside_and_put_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

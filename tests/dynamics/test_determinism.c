@@ -1,11 +1,12 @@
 #include "dynamics/world.h"
 #include "support/busy_scene.h"
+#include "support/many_threads.h"
 #include "support/worlds.h"
 #include "support/wrapped_api.h"
 
 static cairn_world *make_busy_world(uint32_t lanes, uint32_t threads, int crates) {
     cairn_world_def def = cairn_world_defaults();
-    def.lanes = lanes, def.threads = threads;
+    def.lanes = lanes, def.threads = threads, def.jobs = jobs_for(threads);
     cairn_world *world = make_world(def);
     build_busy_scene(world, crates);
     return world;
@@ -38,7 +39,7 @@ TEST(every_width_and_thread_count_gives_the_same_bits) {
 // Two decks of different loads, so that a batch has two hubs and neither's contacts fill whole blocks.
 static cairn_world *make_harbour(uint32_t lanes, uint32_t threads) {
     cairn_world_def def = cairn_world_defaults();
-    def.lanes = lanes, def.threads = threads;
+    def.lanes = lanes, def.threads = threads, def.jobs = jobs_for(threads);
     cairn_world *world = make_world(def);
     add_floor(world);
     for (int deck = 0; deck < 2; deck++) {

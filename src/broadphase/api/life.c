@@ -85,7 +85,7 @@ cairn_broad_phase_counters cairn_broad_phase_inspect(const cairn_broad_phase *ph
     for (int list = 0; list < PAIR_LISTS; list++) pairs += phase->lists[list].capacity;
     return (cairn_broad_phase_counters){.boxes = phase->boxes.count - phase->gaps,
                                         .algorithm = phase->finder.latest,
-                                        .threads = cn_tasks_threads(phase->tasks),
+                                        .threads = cn_tasks_asked(phase->tasks),
                                         .lanes = phase->kernels->width,
                                         .bytes = phase->memory.bytes,
                                         .peak_bytes = phase->memory.peak_bytes,

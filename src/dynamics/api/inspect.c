@@ -68,7 +68,7 @@ cairn_counters cairn_world_counters(const cairn_world *world) {
                             .contacts = state->awake.manifolds.count,
                             .sleeping_contacts =
                                 state->sleeping.contacts.count - state->sleeping.free_contacts.count,
-                            .threads = cn_tasks_threads(world->tasks),
+                            .threads = cn_tasks_asked(world->tasks),
                             .lanes = world->solver.kernels->lanes,
                             .instruction_set = world->solver.kernels->instruction_set,
                             .bytes = world->memory.bytes,

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MAX_SUBSTEPS = 64 };
-
 cairn_world_def cairn_world_defaults(void) {
     return (cairn_world_def){.cookie = DEF_COOKIE,
                              .gravity = {0, -9.81f, 0},

@@ -1,15 +1,19 @@
 // Takes each batch through the step. solve_batch is the whole scheme; the rest hands its passes to threads.
+// Those that share a batch all go through the scheme, as a team.
 #include "dynamics/solver/solve.h"
 
+#include "core/team.h"
 #include "dynamics/solver/bodies.h"
+
+#include <string.h>
 
 // No drift follows the last sweep, and contacts hold only for this step's travel. So that sweep looks ahead
 // by just this share of a substep: enough to count a gap of mere rounding as closed.
 #define LAST_LOOK_AHEAD 0.001f
 
 enum {
-    BOUNCE_ROUNDS = 8, // enough for a blow to pass down a row of touching balls
-    SLOTS_A_CHUNK = 8 * MAX_LANES,
+    BOUNCE_ROUNDS = 8,  // enough for a blow to pass down a row of touching balls
+    GROUPS_A_CHUNK = 8, // of MAX_LANES bodies
     CONSTRAINTS_A_CHUNK = 3 * MAX_LANES,
 };
 
@@ -19,42 +23,45 @@ typedef struct {
     const Solver *solver;
 } Step;
 
-// A batch that is being solved, and the pass that it is in.
+// A batch that is being solved, and the pass that it is in. Each member of a team has its own copy.
 typedef struct {
     const Step *step;
     const Batch *batch;
     uint8_t *arena;
-    Tasks *tasks; // null unless it is shared
+    Member *member; // null unless it is shared
     Pass pass;
     float next_kick;
-    Run run;
-    RunKernel *kernel;
+    Phase phase;
+    const PlannedRun *run;
 } Work;
+
+// For what one thread must do alone.
+static void once(Work *work, ChunkFunction *function) { cn_team_for(work->member, 1, 1, function, work); }
 
 // ---- Passes over constraints
 
 static void run_chunk(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Work *work = context;
-    work->kernel(&work->pass, &work->run, begin, end);
+    const PlannedRun *planned = work->run;
+    const Run run = {work->step->solver->schedule.constraints.items + planned->first, planned->count,
+                     work->arena + planned->offset, planned->form};
+    RunKernel *kernel = planned->kernels->phases[work->phase];
+    if (planned->hub == NONE)
+        kernel(&work->pass, &run, begin, end);
+    else
+        cn_visit_hub(&work->pass, (Hub){planned->hub, padded_slots(work->batch), planned->lanes}, &run,
+                     work->phase, kernel);
 }
 
 static void for_runs(Work *work, Phase phase, uint32_t first, uint32_t end) {
-    const Schedule *schedule = &work->step->solver->schedule;
+    work->phase = phase;
     for (uint32_t index = first; index < end; index++) {
-        const PlannedRun *run = &schedule->runs.items[index];
+        const PlannedRun *run = work->run = &work->step->solver->schedule.runs.items[index];
         const uint32_t blocks = divide_up(run->count, run->lanes);
-        work->run =
-            (Run){schedule->constraints.items + run->first, run->count, work->arena + run->offset, run->form};
-        work->kernel = run->kernels->phases[phase];
-        if (!work->kernel) continue;
-        if (run->hub != NONE)
-            cn_visit_hub(&work->pass, (Hub){run->hub, padded_slots(work->batch), run->lanes}, &work->run,
-                         phase, work->kernel);
-        else if (work->tasks && !run->in_order)
-            cn_parallel_for(work->tasks, blocks, CONSTRAINTS_A_CHUNK / run->lanes, run_chunk, work);
-        else
-            work->kernel(&work->pass, &work->run, 0, blocks);
+        if (run->kernels->phases[phase])
+            cn_team_for(work->member, blocks, run->in_order ? blocks : CONSTRAINTS_A_CHUNK / run->lanes,
+                        run_chunk, work);
     }
 }
 
@@ -72,22 +79,29 @@ static void repeat_joints(Work *work, Phase phase) {
         for_runs(work, phase, work->batch->first_run, work->batch->first_contact_run);
 }
 
+static void solve_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)begin, (void)end, (void)worker;
+    const Work *work = context;
+    const DirectGroup *groups = work->step->solver->schedule.direct.groups.items;
+    for (uint32_t i = work->batch->first_direct; i != NONE; i = groups[i].next)
+        cn_solve_directly(&work->pass, &groups[i], work->phase == POST_OVERLAPS,
+                          work->arena + work->batch->scratch_offset);
+}
+
 // After the joints have posted their equations.
 static void solve_directly(Work *work, bool pushing) {
-    const DirectGroup *groups = work->step->solver->schedule.direct.groups.items;
     if (work->batch->first_direct == NONE) return;
     for_contacts(work, pushing ? POST_OVERLAPS : POST);
-    for (uint32_t i = work->batch->first_direct; i != NONE; i = groups[i].next)
-        cn_solve_directly(&work->pass, &groups[i], pushing, work->arena + work->batch->scratch_offset);
+    once(work, solve_groups);
     if (!pushing) for_constraints(work, ABSORB);
 }
 
-// ---- Passes over bodies
+// ---- Passes over bodies, in groups of MAX_LANES
 
 static void load(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Work *work = context;
-    cn_load_bodies(&work->pass, work->batch->slots, begin, end);
+    cn_load_bodies(&work->pass, work->batch->slots, begin * MAX_LANES, end * MAX_LANES);
 }
 
 // The first kick has no drift before it.
@@ -97,37 +111,34 @@ static void drift_and_kick(void *context, uint32_t begin, uint32_t end, uint32_t
     const Kernels *kernels = work->step->solver->kernels;
     Pass next = work->pass;
     next.kick = work->next_kick;
-    for (; begin < end; begin += 4 * MAX_LANES) { // few enough to stay in the first-level cache
-        const uint32_t part_end = min_u32(begin + 4 * MAX_LANES, end);
-        if (work->pass.kick > 0) kernels->drift(&work->pass, begin, part_end);
-        kernels->kick(&next, begin, part_end);
+    for (; begin < end; begin += 4) { // few enough to stay in the first-level cache
+        const uint32_t first = begin * MAX_LANES, part_end = min_u32(begin + 4, end) * MAX_LANES;
+        if (work->pass.kick > 0) kernels->drift(&work->pass, first, part_end);
+        kernels->kick(&next, first, part_end);
     }
 }
 
 static void begin_push(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Work *work = context;
-    work->step->solver->kernels->begin_push(&work->pass, begin, end);
+    work->step->solver->kernels->begin_push(&work->pass, begin * MAX_LANES, end * MAX_LANES);
 }
 
 static void finish(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Work *work = context;
-    work->step->solver->kernels->end_push(&work->pass, begin, end);
-    cn_store_bodies(&work->pass, begin, end);
+    work->step->solver->kernels->end_push(&work->pass, begin * MAX_LANES, end * MAX_LANES);
+    cn_store_bodies(&work->pass, begin * MAX_LANES, end * MAX_LANES);
 }
 
 static void for_bodies(Work *work, ChunkFunction *function) {
-    cn_parallel_for(work->tasks, padded_slots(work->batch), SLOTS_A_CHUNK, function, work);
+    cn_team_for(work->member, padded_slots(work->batch) / MAX_LANES, GROUPS_A_CHUNK, function, work);
 }
 
 // ---- The scheme
 
-static bool take_flag(const Work *work) {
-    const bool raised = shared_get(work->pass.flag);
-    shared_set(work->pass.flag, false);
-    return raised;
-}
+// No flag is used twice, so a member that comes late reads what the others did.
+static bool take_flag(Work *work) { return shared_get(work->pass.flag++); }
 
 static void bounce(Work *work) {
     for (work->pass.round = 0; work->pass.round < BOUNCE_ROUNDS; work->pass.round++) {
@@ -136,7 +147,9 @@ static void bounce(Work *work) {
     }
 }
 
-static void call_modules(const Work *work) {
+static void call_modules(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)begin, (void)end, (void)worker;
+    const Work *work = context;
     const Modules *modules = work->step->modules;
     for (const Module *module = modules->items; module < modules->items + modules->count; module++)
         if (module->substep) module->substep(module->self, &work->pass);
@@ -156,7 +169,7 @@ static void solve_batch(Work *work) {
         pass->kick = work->next_kick, pass->kicks = kick;
         pass->lead = kick == substeps ? 0 : pass->h / 2;
         pass->ahead = kick == substeps ? LAST_LOOK_AHEAD * pass->h : pass->h;
-        call_modules(work);
+        if (work->step->modules->count) once(work, call_modules);
         if (bouncy) bounce(work);
         repeat_joints(work, SWEEP);
         solve_directly(work, false);
@@ -185,14 +198,18 @@ static Bodies lay_out_bodies(uint8_t *arena, size_t slots) {
                     attitudes};
 }
 
+static void join_batch(void *context, Member *member) {
+    Work work = *(const Work *)context;
+    work.member = member;
+    solve_batch(&work);
+}
+
 static void start_batch(const Step *step, const Batch *batch, size_t arena_offset, Tasks *tasks) {
     const Settings *settings = &step->state->awake.settings;
     const DirectPlan *direct = &step->solver->schedule.direct;
-    SharedCount flag = false;
-    Work work = {.step = step,
-                 .batch = batch,
-                 .arena = (uint8_t *)step->solver->arena.items + arena_offset,
-                 .tasks = tasks};
+    SharedCount flags[2 + (MAX_SUBSTEPS + 1) * BOUNCE_ROUNDS];
+    memset(flags, 0, (2 + (settings->substeps + 1) * BOUNCE_ROUNDS) * sizeof *flags);
+    Work work = {.step = step, .batch = batch, .arena = (uint8_t *)step->solver->arena.items + arena_offset};
     work.pass = (Pass){.state = step->state,
                        .bodies = lay_out_bodies(work.arena, padded_slots(batch) + SHARES),
                        .movers = step->solver->schedule.movers.items + batch->first_mover,
@@ -204,8 +221,8 @@ static void start_batch(const Step *step, const Batch *batch, size_t arena_offse
                        .dt = (float)settings->step_length,
                        .h = (float)(settings->step_length / settings->substeps),
                        .has_joints = batch->first_run < batch->first_contact_run,
-                       .flag = &flag};
-    solve_batch(&work);
+                       .flag = flags};
+    cn_run_team(tasks, join_batch, &work);
 }
 
 static void solve_own_batches(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
