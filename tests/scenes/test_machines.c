@@ -129,6 +129,26 @@ TEST(a_welded_beam_does_not_sag) {
     cairn_world_destroy(world);
 }
 
+// Both hang from one place by hinges. Only the one whose hinges cannot give way needs solving as a whole.
+TEST(a_hinged_boom_stays_level_and_a_hinged_chain_hangs_true) {
+    for (int hangs = 0; hangs < 2; hangs++) {
+        cairn_world *world = make_empty_world();
+        const double dx = hangs ? 0 : 0.4, dy = hangs ? -0.4 : 0;
+        cairn_body last = WORLD;
+        for (int i = 0; i < 24; i++) {
+            const cairn_body link = add_ghost(world, box_def(vector(0.06 + dx / 3, 0.06 - dy / 3, 0.06), point(dx * (i + 0.5), dy * (i + 0.5), 0)), 20);
+            join(world, CAIRN_JOINT_HINGE, last, link, point(dx * i, dy * i, 0), hangs ? ALONG_Z : ALONG_Y);
+            last = link;
+        }
+        for (int step = 0; step < 120; step++) {
+            run_steps(world, 1);
+            assert_near(height_of(world, last), 23.5 * dy, 0.005);
+        }
+        run_until_asleep(world, 60);
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(a_car_lands_on_its_light_wheels_without_a_bounce) {
     cairn_world *world = make_world_with_floor();
     cairn_joint axles[4];
@@ -201,6 +221,7 @@ int main(void) {
         cmocka_unit_test(an_arm_moves_its_load_to_a_pose_unless_it_is_too_weak),
         cmocka_unit_test(a_light_ram_in_a_closed_loop_holds_a_heavy_boom),
         cmocka_unit_test(a_welded_beam_does_not_sag),
+        cmocka_unit_test(a_hinged_boom_stays_level_and_a_hinged_chain_hangs_true),
         cmocka_unit_test(a_car_lands_on_its_light_wheels_without_a_bounce),
         cmocka_unit_test(a_laden_car_and_a_heap_of_chain_come_to_rest),
         cmocka_unit_test(a_wide_net_bears_a_heavy_knot),

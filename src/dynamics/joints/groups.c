@@ -16,6 +16,13 @@
 #define STRAINED_ANGLE 0.002f
 #define STRAINED_TIME 1.0f
 
+// A pendant is a long, limp, even tree that hangs from one place, as a chain does. It swings into line with its load, so
+// sweeps serve it better than the rest: its joints may open this many times as far, one in PENDANT_JOINTS may be
+// strained, and that counts for only PENDANT_TIME seconds.
+#define PENDANT_LENIENCE 4.0f
+#define PENDANT_TIME 0.05f
+enum { PENDANT_JOINTS = 8 };
+
 // Marks that no row's number reaches.
 #define FIRST_SEARCH (NONE - 1)
 #define SECOND_SEARCH (NONE - 2)
@@ -27,8 +34,8 @@ typedef struct {
     uint32_t rows;
     double work; // the sum over its rows of the square of how far back each is coupled
     bool steered;
-    // It is not just a limp tree of pivots, hanging from nothing, which cannot bear a load for long.
-    bool firm;
+    bool stiff; // it has a loop, perhaps through the world, or a joint that is no mere pivot
+    uint32_t anchors; // joints with a body that is not dynamic
 } Survey;
 
 static uint32_t dynamic_mover(const State *state, uint32_t body) {
@@ -56,11 +63,11 @@ static void survey_joint(const State *state, Groups *groups, uint32_t active, Su
     const ActiveJoint *joint = &state->awake.joints.items[active];
     const uint32_t rows = shape_of(joint->traits.form).rows;
     GroupJoint *listed = array_push(&groups->joints);
-    *listed = (GroupJoint){active, 0, 0};
+    *listed = (GroupJoint){active, 0, 0, STRAINED_TIME};
     uint32_t reach = survey->rows;
     for (int side = 0; side < shape_of(joint->traits.row_form).sides; side++) {
         const uint32_t index = dynamic_mover(state, joint->bodies[side]);
-        survey->firm |= index == NONE;
+        survey->anchors += index == NONE;
         if (index == NONE) continue;
         const Mover *mover = &state->awake.movers.items[index];
         listed->force_give += mover->inverse_mass / STRAINED_GAP;
@@ -70,7 +77,7 @@ static void survey_joint(const State *state, Groups *groups, uint32_t active, Su
     }
     const double width = survey->rows - reach + rows / 2.0;
     survey->work += rows * width * width, survey->rows += rows;
-    survey->firm |= joint->traits.form >= PIVOT_FORMS;
+    survey->stiff |= joint->traits.form >= PIVOT_FORMS;
     survey->steered |= joint->traits.steered;
     survey->group.joints++;
     groups->listed.items[active] = true;
@@ -98,7 +105,7 @@ static Survey survey_group(const State *state, Groups *groups, uint32_t mover) {
             if (!groups->listed.items[active]) survey_joint(state, groups, active, &survey);
         }
     }
-    survey.firm |= survey.group.joints >= count; // it has a loop
+    survey.stiff |= survey.group.joints >= count + min_u32(survey.anchors, 1);
     return survey;
 }
 
@@ -114,7 +121,11 @@ static void add_group(Groups *groups, Survey survey) {
     // Sweeps that fall short would set a spring or a motor hunting, and redundant joints rattling.
     const bool redundant = survey.rows > 6 * survey.group.members;
     survey.group.always = uneven || (!lone && (survey.steered || redundant));
-    if (is_narrow(survey.work, survey.rows) && (survey.group.always || survey.firm)) {
+    // A limp tree that hangs from nothing, as a ragdoll does, cannot bear a load for long.
+    if (is_narrow(survey.work, survey.rows) && (survey.group.always || survey.stiff || survey.anchors)) {
+        survey.group.tolerated = survey.stiff ? 0 : survey.group.joints / PENDANT_JOINTS;
+        for (uint32_t i = 0; i < survey.group.joints && survey.group.tolerated; i++)
+            joints[i].force_give /= PENDANT_LENIENCE, joints[i].memory = PENDANT_TIME;
         *array_push(&groups->list) = survey.group;
         groups->members.count += survey.group.members;
     } else {
@@ -145,10 +156,10 @@ static bool find_groups(const State *state, Groups *groups, Memory *memory) {
 }
 
 static bool is_strained(const Awake *awake, const Groups *groups, const Group *group) {
-    for (uint32_t i = 0; i < group->joints; i++)
-        if (awake->joints.items[groups->joints.items[group->first_joint + i].active].load.strained > 0)
-            return true;
-    return false;
+    uint32_t strained = 0;
+    for (uint32_t i = 0; i < group->joints && strained <= group->tolerated; i++)
+        strained += awake->joints.items[groups->joints.items[group->first_joint + i].active].load.strained > 0;
+    return strained > group->tolerated;
 }
 
 // A contact is made before it closes, so a group is ready for a heavy body by the time that it lands.
@@ -187,7 +198,7 @@ void cn_note_strains(Awake *awake, const Groups *groups) {
         JointLoad *load = &awake->joints.items[joint->active].load;
         const float strain =
             max_f(vec_length(load->force) * joint->force_give, vec_length(load->torque) * joint->torque_give);
-        load->strained = strain * h * h > 1 ? STRAINED_TIME : max_f(load->strained - dt, 0);
+        load->strained = strain * h * h > 1 ? joint->memory : clamp_f(load->strained - dt, 0, joint->memory);
     }
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     Equation *equation;
     uint32_t first; // the earliest unknown that it is coupled to
     double *row;    // of the matrix, from `first` on
+    uint32_t slots[JOINT_SIDES];
     double on[JOINT_SIDES][SCREW_SIZE];
     double alone;          // its response with no other row holding, and no locks
     double impulse, share; // so far, less what has been shed; and its share in the stress of the latest loop
@@ -61,11 +62,8 @@ size_t cn_direct_scratch_size(uint32_t count, uint64_t entries) {
     return count * (sizeof(Unknown) + 3 * sizeof(double)) + entries * sizeof(double);
 }
 
-static double dot(const double *a, const double *b, uint32_t count) {
-    double sums[2] = {0, 0};
-    uint32_t i = 0;
-    for (; i + 1 < count; i += 2) sums[0] += a[i] * b[i], sums[1] += a[i + 1] * b[i + 1];
-    return sums[0] + sums[1] + (i < count ? a[i] * b[i] : 0);
+static inline double dot(const double a[SCREW_SIZE], const double b[SCREW_SIZE]) {
+    return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
 }
 
 static void widen(const Screw *screw, double wide[SCREW_SIZE]) {
@@ -90,22 +88,23 @@ static double assemble(const Problem *problem, uint32_t index) {
     unknown->impulse = (double)equation->given + (double)equation->change;
     double shortfall = (double)equation->wanted;
     for (uint32_t j = unknown->first; j <= index; j++) unknown->row[j - unknown->first] = 0;
-    for (int side = 0; side < JOINT_SIDES; side++) {
+    UNROLL for (int side = 0; side < JOINT_SIDES; side++) unknown->slots[side] = equation->slots[side];
+    UNROLL for (int side = 0; side < JOINT_SIDES; side++) {
         const uint32_t slot = equation->slots[side];
         if (slot == FIXED_SLOT) continue;
         double motion[SCREW_SIZE], effect[SCREW_SIZE];
         widen(&equation->on[side], unknown->on[side]);
         widen(&problem->motion[slot], motion);
-        shortfall -= dot(unknown->on[side], motion, SCREW_SIZE);
+        shortfall -= dot(unknown->on[side], motion);
         const Response *response = &problem->responses[slot];
         respond(response, unknown->on[side], effect);
         unknown->alone += (double)(vec_length_squared(equation->on[side].linear) * response->lock_give +
                                    vec_length_squared(equation->on[side].angular) * response->spin_lock_give);
         for (uint32_t j = unknown->first; j <= index; j++) {
             const Unknown *other = &problem->unknowns[j];
-            for (int its = 0; its < JOINT_SIDES; its++)
-                if (other->equation->slots[its] == slot)
-                    unknown->row[j - unknown->first] += dot(other->on[its], effect, SCREW_SIZE);
+            UNROLL for (int its = 0; its < JOINT_SIDES; its++)
+                if (other->slots[its] == slot)
+                    unknown->row[j - unknown->first] += dot(other->on[its], effect);
         }
     }
     double *diagonal = &unknown->row[index - unknown->first];
@@ -152,10 +151,11 @@ static void factor(const Problem *problem, uint32_t index, double right_side) {
     Unknown *unknown = &problem->unknowns[index];
     const uint32_t first = unknown->first;
     double *row = unknown->row, pivot = row[index - first];
-    for (uint32_t j = first; j < index; j++) {
+    for (uint32_t j = first + 1; j < index; j++) {
         const Unknown *earlier = &problem->unknowns[j];
-        const uint32_t from = max_u32(first, earlier->first);
-        row[j - first] -= dot(row + (from - first), earlier->row + (from - earlier->first), j - from);
+        double entry = row[j - first];
+        for (uint32_t k = max_u32(first, earlier->first); k < j; k++) entry -= row[k - first] * earlier->row[k - earlier->first];
+        row[j - first] = entry;
     }
     for (uint32_t j = first; j < index; j++) {
         const double share = row[j - first] * problem->unknowns[j].inverse_pivot;
