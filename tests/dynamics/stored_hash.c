@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define STORED_HASH UINT64_C(0x946bff6f5a2a2589)
+#define STORED_HASH UINT64_C(0xd5fdc5991023628e)
 
 int main(void) {
     static const uint32_t lanes[] = {0, 1, 4};

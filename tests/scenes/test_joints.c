@@ -147,14 +147,18 @@ TEST(jointed_car_holds_on_a_slope) {
     }
 }
 
-// With no slip it gains 4 T / r / (1080 kg + 4 I / r^2) until its wheels turn at the motors' speed.
+// Until its wheels turn at the motors' speed, 1080 kg v + the sum of I w / r grows by 4 T / r. Four rigid
+// wheels may share the weight in any way, so one may slip a little.
 TEST(jointed_car_reaches_its_speed) {
     cairn_world *world = make_empty_world();
     cairn_joint axles[4];
     add_static_box(world, vector(1000, 1, 100), point(0, -1, 0));
     const cairn_body car = add_car(world, 0, velocity_motor(100, 500), axles);
     run_steps(world, 120);
-    assert_near(cairn_body_velocity(world, car).x, 2 * (2000 / 0.3) / 1120, 0.12);
+    double momentum = 1080 * cairn_body_velocity(world, car).x;
+    for (int i = 0; i < 4; i++) momentum += 0.9 / 0.3 * axis_state(world, axles[i], CAIRN_AXIS_TWIST).speed;
+    assert_near(momentum, 2 * (2000 / 0.3), 13);
+    assert_near(cairn_body_velocity(world, car).x, 2 * (2000 / 0.3) / 1120, 0.24);
     assert_at_most(run_watching(world, 780).widest_gap, 0.001);
     assert_near(cairn_body_velocity(world, car).x, 30, 0.6);
     assert_near(height_of(world, car), 0.5, 0.005);

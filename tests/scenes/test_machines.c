@@ -136,7 +136,10 @@ TEST(a_hinged_boom_stays_level_and_a_hinged_chain_hangs_true) {
         const double dx = hangs ? 0 : 0.4, dy = hangs ? -0.4 : 0;
         cairn_body last = WORLD;
         for (int i = 0; i < 24; i++) {
-            const cairn_body link = add_ghost(world, box_def(vector(0.06 + dx / 3, 0.06 - dy / 3, 0.06), point(dx * (i + 0.5), dy * (i + 0.5), 0)), 20);
+            const cairn_body link = add_ghost(
+                world,
+                box_def(vector(0.06 + dx / 3, 0.06 - dy / 3, 0.06), point(dx * (i + 0.5), dy * (i + 0.5), 0)),
+                20);
             join(world, CAIRN_JOINT_HINGE, last, link, point(dx * i, dy * i, 0), hangs ? ALONG_Z : ALONG_Y);
             last = link;
         }

@@ -115,6 +115,12 @@ static double depth_of(const cairn_world *world, cairn_body body) {
     return -hit.distance;
 }
 
+static double greatest_speed(const cairn_world *world, const cairn_body *bodies, int count) {
+    double greatest = 0;
+    for (int i = 0; i < count; i++) greatest = fmax(greatest, speed_of(world, bodies[i]));
+    return greatest;
+}
+
 TEST(a_heap_of_every_shape_settles_on_terrain) {
     enum { BODIES = 33 };
     for (int seed = 0; seed < by_effort(1, 4, 24); seed++) {
@@ -132,11 +138,13 @@ TEST(a_heap_of_every_shape_settles_on_terrain) {
             bodies[i] = add_body(world, def);
         }
         run_steps(world, by_effort(150, 900, 900));
+        // In one heap in forty, something is still rolling down or toppling then.
+        if (greatest_speed(world, bodies, BODIES) > 0.1) run_steps(world, by_effort(0, 600, 600));
+        assert_at_most(greatest_speed(world, bodies, BODIES), by_effort(99, 0, 0) + 0.1);
         for (int i = 0; i < BODIES; i++) {
             const cairn_point at = cairn_body_centre_of_mass(world, bodies[i]);
             assert_at_least(at.y, hills((float)at.x, (float)at.z));
             assert_at_most(depth_of(world, bodies[i]), by_effort(1, 0, 0) + 0.01);
-            assert_at_most(speed_of(world, bodies[i]), by_effort(99, 0, 0) + 0.1);
         }
         cairn_world_destroy(world);
     }

@@ -4,6 +4,8 @@
 // same at any height.
 #include "collision/contact/separate.h"
 
+#include "collision/contact/cylinders.h"
+
 enum { MAX_LIFTS = 4, MAX_ADVANCES = 12 };
 
 // GJK nears a flat side of a curved difference only slowly. A normal within this cosine of one is tried as
@@ -113,10 +115,15 @@ bool cn_separate(const Encounter *encounter, const Difference *difference, Colli
     *separation = cn_separation_along(difference, guess);
     if (separation->gap > enough) return false;
 
-    Simplex simplex;
-    recall(difference, cache, separation->support, &simplex);
     const float shallow =
         max_f(SHALLOW_SHARE * min_f(a->inner_radius, b->inner_radius), CLEAR_SLOPS * encounter->slop);
+    if (known && has_a_curve(difference) &&
+        cn_renew_cylinder_plane(encounter, difference, -shallow, separation)) {
+        cache->axis = separation->normal, cache->count = 0;
+        return separation->gap <= enough;
+    }
+    Simplex simplex;
+    recall(difference, cache, separation->support, &simplex);
     const bool found = known && separation->gap > -4 * shallow &&
                        descend(encounter, difference, enough, &simplex, separation) &&
                        separation->gap > -shallow;

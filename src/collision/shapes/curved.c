@@ -52,7 +52,7 @@ static Vec3 outward_of(Vec3 direction) { return vec_unit_or(vec(direction.x, 0, 
 
 static Vec3 rim_point(const Cylinder *cylinder, uint32_t end, Vec3 outward) {
     const float radius = cylinder->radii[end];
-    return vec(outward.x * radius, end ? -cylinder->half_height : cylinder->half_height, outward.z * radius);
+    return vec(outward.x * radius, (1 - 2 * (float)end) * cylinder->half_height, outward.z * radius);
 }
 
 static uint32_t farther_end(const Cylinder *cylinder, Vec3 direction, Vec3 outward) {
@@ -60,16 +60,21 @@ static uint32_t farther_end(const Cylinder *cylinder, Vec3 direction, Vec3 outwa
            (cylinder->radii[1] - cylinder->radii[0]) * vec_dot(direction, outward);
 }
 
+// GJK waits for this in every iteration, so only a taper takes a square root.
 static uint32_t cylinder_support(const Cylinder *cylinder, Vec3 direction) {
-    const Vec3 outward = outward_of(direction);
-    const float share = clamp_f(fabsf(outward.z) / (fabsf(outward.x) + fabsf(outward.z)), 0, 1);
-    return (uint32_t)(share * RIM_STEPS) << 3 | (uint32_t)(outward.z < 0) << 2 |
-           (uint32_t)(outward.x < 0) << 1 | farther_end(cylinder, direction, outward);
+    const float across = fabsf(direction.x) + fabsf(direction.z);
+    const float share = across > 0 ? clamp_f(fabsf(direction.z) / across, 0, 1) : 0;
+    const uint32_t end = cylinder->radii[0] == cylinder->radii[1]
+                             ? direction.y < 0
+                             : farther_end(cylinder, direction, outward_of(direction));
+    return (uint32_t)(share * RIM_STEPS) << 3 | (uint32_t)(direction.z < 0) << 2 |
+           (uint32_t)(direction.x < 0) << 1 | end;
 }
 
 static Vec3 numbered_outward(uint32_t vertex) {
     const float share = (float)(vertex >> 3) / RIM_STEPS;
-    return vec_unit(vec(vertex & 2 ? share - 1 : 1 - share, 0, vertex & 4 ? -share : share));
+    static const float signs[2] = {1, -1};
+    return vec_unit(vec((1 - share) * signs[vertex >> 1 & 1], 0, share * signs[vertex >> 2 & 1]));
 }
 
 static Vec3 cap_normal(uint32_t end) { return vec(0, end ? -1.0f : 1.0f, 0); }

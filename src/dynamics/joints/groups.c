@@ -16,9 +16,9 @@
 #define STRAINED_ANGLE 0.002f
 #define STRAINED_TIME 1.0f
 
-// A pendant is a long, limp, even tree that hangs from one place, as a chain does. It swings into line with its load, so
-// sweeps serve it better than the rest: its joints may open this many times as far, one in PENDANT_JOINTS may be
-// strained, and that counts for only PENDANT_TIME seconds.
+// A pendant is a long, limp, even tree that hangs from one place, as a chain does. It swings into line with
+// its load, so sweeps serve it better than the rest: its joints may open this many times as far, one in
+// PENDANT_JOINTS may be strained, and that counts for only PENDANT_TIME seconds.
 #define PENDANT_LENIENCE 4.0f
 #define PENDANT_TIME 0.05f
 enum { PENDANT_JOINTS = 8 };
@@ -34,7 +34,7 @@ typedef struct {
     uint32_t rows;
     double work; // the sum over its rows of the square of how far back each is coupled
     bool steered;
-    bool stiff; // it has a loop, perhaps through the world, or a joint that is no mere pivot
+    bool stiff;       // it has a loop, perhaps through the world, or a joint that is no mere pivot
     uint32_t anchors; // joints with a body that is not dynamic
 } Survey;
 
@@ -158,7 +158,8 @@ static bool find_groups(const State *state, Groups *groups, Memory *memory) {
 static bool is_strained(const Awake *awake, const Groups *groups, const Group *group) {
     uint32_t strained = 0;
     for (uint32_t i = 0; i < group->joints && strained <= group->tolerated; i++)
-        strained += awake->joints.items[groups->joints.items[group->first_joint + i].active].load.strained > 0;
+        strained +=
+            awake->joints.items[groups->joints.items[group->first_joint + i].active].load.strained > 0;
     return strained > group->tolerated;
 }
 

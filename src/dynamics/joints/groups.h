@@ -12,7 +12,7 @@
 typedef struct {
     uint32_t first_member, members; // its movers, in an order that keeps neighbours near
     uint32_t first_joint, joints;
-    uint32_t tolerated; // of them, that may be strained while it is only swept
+    uint32_t tolerated;      // of them, that may be strained while it is only swept
     float heavy;             // the inverse mass of a body that would be too much for sweeps
     bool always;             // or else only while it is strained, or meets such a body
     bool direct, was_direct; // in this step, and the last

@@ -102,9 +102,8 @@ static double assemble(const Problem *problem, uint32_t index) {
                                    vec_length_squared(equation->on[side].angular) * response->spin_lock_give);
         for (uint32_t j = unknown->first; j <= index; j++) {
             const Unknown *other = &problem->unknowns[j];
-            UNROLL for (int its = 0; its < JOINT_SIDES; its++)
-                if (other->slots[its] == slot)
-                    unknown->row[j - unknown->first] += dot(other->on[its], effect);
+            UNROLL for (int its = 0; its < JOINT_SIDES; its++) if (other->slots[its] == slot)
+                unknown->row[j - unknown->first] += dot(other->on[its], effect);
         }
     }
     double *diagonal = &unknown->row[index - unknown->first];
@@ -154,7 +153,8 @@ static void factor(const Problem *problem, uint32_t index, double right_side) {
     for (uint32_t j = first + 1; j < index; j++) {
         const Unknown *earlier = &problem->unknowns[j];
         double entry = row[j - first];
-        for (uint32_t k = max_u32(first, earlier->first); k < j; k++) entry -= row[k - first] * earlier->row[k - earlier->first];
+        for (uint32_t k = max_u32(first, earlier->first); k < j; k++)
+            entry -= row[k - first] * earlier->row[k - earlier->first];
         row[j - first] = entry;
     }
     for (uint32_t j = first; j < index; j++) {

@@ -143,6 +143,44 @@ TEST(a_remembered_pair_follows_small_motions) {
     assert_at_most(trial.counts.xenocollide, 0.1 * trial.counts.gjk);
 }
 
+// A pair that remembers nothing takes no short cut.
+TEST(a_remembered_cylinder_meets_as_a_new_one_does) {
+    Random random = {11};
+    Trial trial = {0};
+    for (int i = 0; i < by_effort(60, 1500, 30000); i++) {
+        cairn_shape *shapes[2];
+        for (int k = 0; k < 2; k++)
+            shapes[(i + k) % 2] = k == 0 || i % 5 == 4
+                                      ? cairn_shape_cylinder(random_float(&random, 0.1f, 0.8f),
+                                                             random_float(&random, 0.1f, 1), NULL, NULL)
+                                      : random_shape(&random, i % 5, 1, 1);
+        trial.pair = (CollisionPair){
+            shapes[0],
+            shapes[1],
+            {.rotation = random_rotation(&random)},
+            {precise(vec_scale(vec_import(random_direction(&random)), 4)), random_rotation(&random)},
+            .margin = 0.015f,
+            .slop = 0.0015f};
+        CollisionCache cache = {0};
+        for (int step = 0; step < 4; step++) {
+            trial.pair.pose_b.rotation = quat_unit(quat_mul(
+                quat_of(vec_import(random_vector(&random, -0.01f, 0.01f)), 1), trial.pair.pose_b.rotation));
+            set_gap(&trial, 0.004f);
+            Collision cold, warm;
+            cn_collide(&trial.pair, &(CollisionCache){0}, &cold, &trial.counts);
+            cn_collide(&trial.pair, &cache, &warm, &trial.counts);
+            assert_true(cold.count == 1 && warm.count == 1);
+            assert_near(collision_gap(&warm), collision_gap(&cold), 0.0004);
+            assert_near(warm.clearance, cold.clearance, 1e-4);
+            assert_at_least(vec_dot(warm.patches[0].normal, cold.patches[0].normal), cos(0.05));
+            if (cold.patches[0].count == 1 && warm.patches[0].count == 1)
+                assert_at_most(vec_length(vec_sub(warm.patches[0].points[0], cold.patches[0].points[0])),
+                               0.03);
+        }
+        release(&trial);
+    }
+}
+
 // The height of a point over a shape's surface.
 static double height_over(const Solid *solid, Point point) {
     return slow_gap(solid, &(Solid){.vertex_count = 1, .vertices = {point}});
@@ -197,9 +235,9 @@ int main(void) {
         cmocka_unit_test(flat_pairs_agree),
         cmocka_unit_test(huge_and_tiny_pairs_agree),
         cmocka_unit_test(a_remembered_pair_follows_small_motions),
+        cmocka_unit_test(a_remembered_cylinder_meets_as_a_new_one_does),
         cmocka_unit_test(points_lie_on_both_shapes),
         cmocka_unit_test(a_flat_side_gives_four_points_at_once),
-
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
