@@ -27,6 +27,12 @@ static inline bool shared_replace(SharedCount *count, uint32_t expected, uint32_
                                                    memory_order_relaxed);
 }
 
+// Makes it at least `value`.
+static inline void shared_raise(SharedCount *count, uint32_t value) {
+    for (uint32_t seen = shared_get(count); seen < value && !shared_replace(count, seen, value);)
+        seen = shared_get(count);
+}
+
 // Drops one reference. True for the last, whose holder then sees every other holder's writes.
 static inline bool shared_drop(SharedCount *references) {
     return atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;

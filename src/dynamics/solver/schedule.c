@@ -12,7 +12,7 @@ enum {
     JOINT_COST = 340,             // about the bytes that each takes
     BATCH_COST = 300 * 1024,      // fits the second-level cache
     LEAST_BATCH_COST = 40 * 1024, // less would leave too many lanes empty
-    LEAST_PART = 2048,            // manifolds that are worth another thread's sorting
+    LEAST_PART = 2048,            // constraints that are worth another thread's sorting
     BATCHES_A_THREAD = 4,
     REGIONS_A_THREAD = 4,
     COLOUR_BINS = COLOURS + 1,
@@ -104,39 +104,44 @@ static inline uint32_t bin_in(const Schedule *schedule, const Batch *batch, uint
     return first + 2 * region + second;
 }
 
-// Each thread sorts one part of the manifolds, with its own row of bins. The joints go with the first part.
+// Each thread sorts one part of the joints and of the manifolds, with its own row of bins.
 typedef struct {
     const Awake *awake;
     const Islands *islands;
     Schedule *schedule;
-    uint32_t part_size;
 } Sort;
+
+static uint32_t part_start(const Schedule *schedule, uint32_t count, uint32_t part) {
+    return (uint32_t)((uint64_t)count * part / schedule->parts);
+}
+
+#define FOR_PART(i, schedule, count, part)                                                                   \
+    for (uint32_t i = part_start(schedule, count, part), part_end = part_start(schedule, count, (part) + 1); \
+         (i) < part_end; (i)++)
 
 static uint32_t *row_of(const Schedule *schedule, uint32_t part) {
     return schedule->bins.items + part * schedule->bin_count;
 }
 
-static void count_joints(const Sort *sort) {
+static void count_joints(const Sort *sort, uint32_t part) {
     const Islands *islands = sort->islands;
     Schedule *schedule = sort->schedule;
-    for (uint32_t i = 0; i < sort->awake->joints.count; i++) {
+    FOR_PART(i, schedule, sort->awake->joints.count, part) {
         const PlannedJoint *joint = &schedule->direct.joints.items[i];
         const uint32_t mover = islands->joint_ends.items[i].mover,
                        colour = sort->awake->joints.items[i].colour;
         Batch *batch = batch_with(islands, schedule, mover);
-        batch->rounds = max_u32(batch->rounds, joint->repeats);
+        shared_raise(&batch->rounds, joint->repeats);
         schedule->joint_bins.items[i] = bin_in(schedule, batch, mover, colour * FORMS + joint->form,
                                                colour == OVERFLOW_COLOUR, joint->repeats > 1);
-        row_of(schedule, 0)[schedule->joint_bins.items[i]]++;
+        row_of(schedule, part)[schedule->joint_bins.items[i]]++;
     }
 }
 
-static void count_manifolds(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const Sort *sort = context;
+static void count_manifolds(const Sort *sort, uint32_t part) {
     Schedule *schedule = sort->schedule;
-    uint32_t *sizes = row_of(schedule, begin / sort->part_size);
-    for (uint32_t i = begin; i < end; i++) {
+    uint32_t *sizes = row_of(schedule, part);
+    FOR_PART(i, schedule, sort->awake->links.count, part) {
         const Link *link = &sort->awake->links.items[i];
         const uint32_t mover = dynamic_end(sort->islands->manifold_ends.items[i]);
         const Batch *batch = batch_with(sort->islands, schedule, mover);
@@ -144,6 +149,11 @@ static void count_manifolds(void *context, uint32_t begin, uint32_t end, uint32_
                   bin_in(schedule, batch, mover, schedule->joint_groups + link->colour,
                          link->colour == OVERFLOW_COLOUR, link->single)]++;
     }
+}
+
+static void count_parts(void *sort, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    for (uint32_t part = begin; part < end; part++) count_joints(sort, part), count_manifolds(sort, part);
 }
 
 static void turn_sizes_into_starts(Schedule *schedule) {
@@ -167,27 +177,30 @@ static inline uint32_t slot_for(const Sort *sort, Place place, uint32_t mover) {
 }
 
 // Each of these moves a bin's start on to its end.
-static void place_joints(const Sort *sort) {
+static void place_joints(const Sort *sort, uint32_t part) {
     Schedule *schedule = sort->schedule;
-    for (uint32_t i = 0; i < sort->awake->joints.count; i++) {
+    FOR_PART(i, schedule, sort->awake->joints.count, part) {
         const JointEnds *ends = &sort->islands->joint_ends.items[i];
-        schedule->constraints.items[row_of(schedule, 0)[schedule->joint_bins.items[i]]++] = (Constraint){
+        schedule->constraints.items[row_of(schedule, part)[schedule->joint_bins.items[i]]++] = (Constraint){
             i, {slot_for(sort, ends->places[0], ends->mover), slot_for(sort, ends->places[1], ends->mover)}};
         schedule->direct.joints.items[i].carrier_slot = slot_for(sort, ends->places[CARRIER], ends->mover);
     }
 }
 
-static void place_manifolds(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const Sort *sort = context;
-    uint32_t *next = row_of(sort->schedule, begin / sort->part_size);
-    for (uint32_t i = begin; i < end; i++) {
+static void place_manifolds(const Sort *sort, uint32_t part) {
+    uint32_t *next = row_of(sort->schedule, part);
+    FOR_PART(i, sort->schedule, sort->awake->links.count, part) {
         const Ends ends = sort->islands->manifold_ends.items[i];
         sort->schedule->constraints.items[next[sort->schedule->manifold_bins.items[i]]++] =
             (Constraint){i,
                          {slot_for(sort, ends.places[0], dynamic_end(ends)),
                           slot_for(sort, ends.places[1], dynamic_end(ends))}};
     }
+}
+
+static void place_parts(void *sort, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    for (uint32_t part = begin; part < end; part++) place_joints(sort, part), place_manifolds(sort, part);
 }
 
 // Each batch's list is in the plan's order.
@@ -200,12 +213,10 @@ static void hand_out_direct_groups(const Islands *islands, Schedule *schedule) {
 }
 
 static void sort_constraints(const Awake *awake, const Islands *islands, Tasks *tasks, Schedule *schedule) {
-    Sort sort = {awake, islands, schedule, awake->links.count / schedule->parts + 1};
-    count_joints(&sort);
-    cn_parallel_for(tasks, awake->links.count, sort.part_size, count_manifolds, &sort);
+    Sort sort = {awake, islands, schedule};
+    cn_parallel_for(tasks, schedule->parts, 1, count_parts, &sort);
     turn_sizes_into_starts(schedule);
-    place_joints(&sort);
-    cn_parallel_for(tasks, awake->links.count, sort.part_size, place_manifolds, &sort);
+    cn_parallel_for(tasks, schedule->parts, 1, place_parts, &sort);
 }
 
 // ---- Runs
@@ -297,7 +308,7 @@ bool cn_make_schedule(const State *state, const Islands *islands, const Groups *
     for (uint32_t i = 0; i < joints; i++)
         schedule->joint_groups =
             max_u32(schedule->joint_groups, (awake->joints.items[i].colour + 1u) * FORMS);
-    schedule->parts = min_u32(cn_tasks_threads(tools.tasks), awake->links.count / LEAST_PART + 1);
+    schedule->parts = min_u32(cn_tasks_threads(tools.tasks), constraints / LEAST_PART + 1);
     if (!array_reserve(tools.memory, &schedule->batch_of, islands->list.count) ||
         !array_reserve(tools.memory, &schedule->slot_of, awake->movers.count) ||
         !array_reserve(tools.memory, &schedule->constraints, constraints) ||

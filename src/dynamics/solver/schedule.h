@@ -28,7 +28,7 @@ typedef struct {
     uint32_t first_run, first_contact_run, end_run;
     size_t scratch_offset; // in its arena, for the direct solver
     uint32_t first_direct; // of its groups that are solved directly, or NONE
-    uint32_t rounds;       // the most that any joint is repeated
+    SharedCount rounds;    // the most that any joint is repeated
     bool shared;           // among threads
     bool last;             // it holds the kinematic bodies, which the others read before they move
 } Batch;

@@ -75,7 +75,7 @@ static void for_constraints(Work *work, Phase phase) {
 }
 
 static void repeat_joints(Work *work, Phase phase) {
-    for (work->pass.round = 0; work->pass.round < work->batch->rounds; work->pass.round++)
+    for (work->pass.round = 0; work->pass.round < shared_get(&work->batch->rounds); work->pass.round++)
         for_runs(work, phase, work->batch->first_run, work->batch->first_contact_run);
 }
 
