@@ -107,6 +107,9 @@ typedef struct {
     uint32_t move;   // the place of its latest event among the moves
 } Mover;
 
+// Movers are too large for a CPU to see by itself which comes next, so a loop fetches the one this far ahead.
+enum { MOVERS_AHEAD = 24 };
+
 // A pose that a kinematic body is being driven to.
 typedef struct {
     Pose pose;

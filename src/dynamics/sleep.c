@@ -103,13 +103,17 @@ static void put_to_sleep(State *state, uint32_t index, uint32_t bed) {
 }
 
 // A pair is kept only if its boxes overlap, because that is how a change to either collider finds the island.
+static bool is_kept(const State *state, const Pair *pair) {
+    const Bounds box_a = cn_collider_box(state, pair->colliders[0]),
+                 box_b = cn_collider_box(state, pair->colliders[1]);
+    return pair->touching || bounds_overlap(&box_a, &box_b);
+}
+
 static void bed_pair(State *state, uint32_t index) {
     Awake *awake = &state->awake;
     Sleeping *sleeping = &state->sleeping;
     const Pair *pair = &awake->pairs.items[index];
-    const Bounds box_a = cn_collider_box(state, pair->colliders[0]),
-                 box_b = cn_collider_box(state, pair->colliders[1]);
-    const bool kept = pair->touching || bounds_overlap(&box_a, &box_b);
+    const bool kept = pair->manifold != NONE && is_kept(state, pair);
     while (pair->manifold != NONE) {
         uint32_t last = pair->manifold;
         while (awake->links.items[last].next != NONE) last = awake->links.items[last].next;

@@ -85,6 +85,9 @@ void cn_load_bodies(const Pass *pass, uint32_t used, uint32_t begin, uint32_t en
         const Mover *mover = slot != FIXED_SLOT && slot < used
                                  ? &pass->state->awake.movers.items[pass->movers[slot]]
                                  : &nothing;
+        if (slot + MOVERS_AHEAD < used)
+            prefetch_record(&pass->state->awake.movers.items[pass->movers[slot + MOVERS_AHEAD]],
+                            offsetof(Mover, lasting_force));
         bodies->velocity[slot] = (Screw){mover->velocity, 0, mover->spin, 0};
         bodies->moved[slot] = (Screw){0};
         if (pass->has_joints) bodies->last[slot] = bodies->velocity[slot];

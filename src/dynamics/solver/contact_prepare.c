@@ -216,7 +216,7 @@ void KERNEL(prepare_contacts)(const Pass *pass, const Run *run, uint32_t begin, 
         for (uint32_t i = 0, which = index * LANE_WIDTH; i < LANE_WIDTH; i++, which++) {
             at[i] =
                 (const float *)(which < run->count ? &manifolds[run->constraints[which].index] : &padding);
-            if (which + LANE_WIDTH < run->count)
+            if (which + LANE_WIDTH < run->batch_rest)
                 prefetch_record(&manifolds[run->constraints[which + LANE_WIDTH].index], sizeof *manifolds);
         }
         const Lane inverse_mass = add(prepare_side(pass, run, index, 0, &block->sides[0]),

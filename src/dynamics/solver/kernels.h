@@ -98,6 +98,7 @@ typedef struct {
 typedef struct {
     const Constraint *constraints;
     uint32_t count;
+    uint32_t batch_rest; // those and the rest of their batch's, which may be fetched ahead
     void *blocks;
     Form form; // if they are joints
 } Run;

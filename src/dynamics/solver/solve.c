@@ -44,8 +44,11 @@ static void run_chunk(void *context, uint32_t begin, uint32_t end, uint32_t work
     (void)worker;
     const Work *work = context;
     const PlannedRun *planned = work->run;
-    const Run run = {work->step->solver->schedule.constraints.items + planned->first, planned->count,
-                     work->arena + planned->offset, planned->form};
+    const Schedule *schedule = &work->step->solver->schedule;
+    const PlannedRun *last = &schedule->runs.items[work->batch->end_run - 1];
+    const Run run = {schedule->constraints.items + planned->first, planned->count,
+                     last->first + last->count - planned->first, work->arena + planned->offset,
+                     planned->form};
     RunKernel *kernel = planned->kernels->phases[work->phase];
     if (planned->hub == NONE)
         kernel(&work->pass, &run, begin, end);
