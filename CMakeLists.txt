@@ -17,7 +17,8 @@ add_library(cairn::cairn ALIAS cairn)
 target_include_directories(cairn PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 
-foreach(folder core broadphase collision/shapes collision/contact collision/query collision/decompose dynamics io)
+foreach(folder core broadphase collision/shapes collision/contact collision/query collision/decompose collision/cooked
+               dynamics io)
   add_subdirectory(src/${folder})
 endforeach()
 if(CAIRN_BUILD_PROGRAM)

@@ -17,6 +17,9 @@ function(cairn_compile_exactly target)
   # GCC 12 fuses operations in its SLP vectoriser despite -ffp-contract=off.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
                                            -fno-tree-slp-vectorize)
+  if(EMSCRIPTEN)
+    target_compile_options(${target} PRIVATE -msimd128)
+  endif()
   if(CAIRN_STRICT AND NOT ARGV1 STREQUAL LENIENT)
     target_compile_options(${target} PRIVATE ${CAIRN_STRICT_WARNINGS})
   endif()
@@ -42,6 +45,9 @@ function(cairn_add_variant name variant width)
   cairn_add_objects(${name}_${variant} ${arg_SOURCES})
   target_compile_definitions(${target} PRIVATE VARIANT=${variant} LANE_WIDTH=${width} ${arg_DEFINE})
   target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU) # it spills wide vectors to a stack that it does not align
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   if(CMAKE_C_FLAGS MATCHES "sanitize=address") # scopes would keep every inlined value on the stack
     target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope)
   endif()
@@ -54,10 +60,10 @@ function(cairn_add_kernels name)
   add_library(cairn_${name} INTERFACE)
   cairn_add_variant(${name} w1 1 SOURCES ${ARGN})
   cairn_add_variant(${name} w4 4 SOURCES ${ARGN})
-  # These two stand in for widths that the CPU lacks. The sanitizers would take minutes to compile them, and see
-  # the same source at the other widths.
-  cairn_add_variant(${name} w8 8 SOURCES ${ARGN} OPTIONS -O2 -fno-sanitize=all)
-  cairn_add_variant(${name} w16 16 SOURCES ${ARGN} OPTIONS -O2 -fno-sanitize=all)
+  # These two stand in for widths that the CPU lacks, so that any width can be checked anywhere. The sanitizers see the
+  # same source at the other widths.
+  cairn_add_variant(${name} w8 8 SOURCES ${ARGN} DEFINE SMALL_CODE OPTIONS -O1 -fno-sanitize=all)
+  cairn_add_variant(${name} w16 16 SOURCES ${ARGN} DEFINE SMALL_CODE OPTIONS -O1 -fno-sanitize=all)
   if(CAIRN_KERNEL_SETS)
     cairn_add_variant(${name} avx2 8 SOURCES ${ARGN} DEFINE LANES_AVX2 OPTIONS -mavx2)
     cairn_add_variant(${name} avx512 16 SOURCES ${ARGN} DEFINE LANES_AVX512 OPTIONS -mavx512f)

@@ -7,15 +7,15 @@ endif()
 
 add_subdirectory(scenes)
 
-add_executable(cairn_program program/info.c program/json.c program/main.c program/open.c program/report.c
-                             program/run.c)
+add_executable(cairn_program program/diff.c program/info.c program/json.c program/main.c program/open.c
+                             program/report.c program/run.c)
 cairn_compile_exactly(cairn_program)
 set_target_properties(cairn_program PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(cairn_program PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(cairn_program SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(cairn_program PRIVATE cairn_scenes ${JANSSON_LIBRARY})
 
-foreach(example hello collision_alone own_allocator own_contacts own_jobs)
+foreach(example hello collision_alone own_allocator own_contacts own_jobs rollback)
   add_executable(${example} ${example}.c)
   cairn_compile_exactly(${example})
   target_link_libraries(${example} PRIVATE cairn::cairn Threads::Threads m)
@@ -36,7 +36,7 @@ if(NOT viewer_libraries_FOUND OR NOT STB_INCLUDE_DIR)
 endif()
 
 add_subdirectory(app)
-target_sources(cairn_program PRIVATE viewer/hand.c viewer/panel.c viewer/view.c)
+target_sources(cairn_program PRIVATE viewer/hand.c viewer/panel.c viewer/rewind.c viewer/view.c)
 target_compile_definitions(cairn_program PRIVATE HAS_VIEWER)
 target_link_libraries(cairn_program PRIVATE cairn_app)
 

@@ -14,8 +14,8 @@ LAYERS = ["core", "broadphase", "collision", "dynamics", "soft", "gameplay", "io
 # Outside headers, and the only part of src that may include each.
 CONFINED = {
     r"cglm/.*": "core/maths.h",
-    r"pthread\.h|sched\.h|stdatomic\.h|threads\.h|unistd\.h|fenv\.h": "core/",
-    r".*intrin\.h|arm_neon\.h": "core/",
+    r"pthread\.h|sched\.h|stdatomic\.h|threads\.h|unistd\.h|windows\.h|fenv\.h": "core/",
+    r".*intrin\.h|arm_neon\.h|wasm_simd128\.h": "core/",
 }
 
 

@@ -8,8 +8,9 @@
 
 static const char general_help[] =
     "Cairn, a rigid-body physics engine.\n\n"
-    "usage: cairn view SCENE|FILE [options]  watch a scene, or bodies dropped into an OBJ level\n"
+    "usage: cairn view SCENE|FILE [options]  watch a scene, a save, or bodies dropped into an OBJ level\n"
     "       cairn run SCENE|FILE [options]   step the same unseen, and report\n"
+    "       cairn diff A B [--json]          name the first difference between two saves\n"
     "       cairn list                       name the scenes\n"
     "       cairn info FILE [--json]         describe an OBJ file\n"
     "       cairn --version\n\n"
@@ -23,7 +24,7 @@ static const char general_help[] =
 
 static const char view_help[] =
     "usage: cairn view SCENE|FILE [options]\n\n"
-    "Opens a window on a scene that cairn list names, or on bodies dropped into an OBJ level.\n"
+    "Opens a window on a scene that cairn list names, a save, or bodies dropped into an OBJ level.\n"
     "The window lists its keys.\n\n"
     "  --steps N     steps to take first, at 60 a second (default 0)\n" WORLD_OPTIONS_HELP
     "  --png FILE    write a picture instead, which needs no display\n"
@@ -35,11 +36,18 @@ static const char view_help[] =
 
 static const char run_help[] =
     "usage: cairn run SCENE|FILE [options]\n\n"
-    "Steps a scene that cairn list names, or loads an OBJ level (y up, in metres) and drops bodies into "
-    "it.\n\n"
+    "Steps a scene that cairn list names or a saved world, or loads an OBJ level (y up, in metres)\n"
+    "and drops bodies into it.\n\n"
     "  --steps N     steps to take, at 60 a second (default 600)\n" WORLD_OPTIONS_HELP
     "  --trace FILE  write every moving body's pose at every step, as CSV\n"
+    "  --save FILE   save the world after the last step\n"
     "  --json        print the report as JSON\n";
+
+static const char diff_help[] =
+    "usage: cairn diff A B [--json]\n\n"
+    "Names the first object and field in which two saved worlds differ.\n"
+    "The status is 0 if they are the same, 1 if they differ, and 2 if they cannot be compared.\n\n"
+    "  --json   print it as JSON\n";
 
 static const char list_help[] =
     "usage: cairn list\n\nPrints each built-in scene's name, and what it shows.\n";
@@ -76,7 +84,7 @@ int view_command(const Options *options) {
 }
 #endif
 
-enum { VIEW = 1, RUN = 2, LIST = 4, INFO = 8 };
+enum { VIEW = 1, RUN = 2, LIST = 4, INFO = 8, DIFF = 16 };
 
 typedef struct {
     const char *name, *help;
@@ -87,6 +95,7 @@ typedef struct {
 
 static const Command commands[] = {{"view", view_help, "a scene or a file", view_command, VIEW, 0},
                                    {"run", run_help, "a scene or a file", run_command, RUN, 600},
+                                   {"diff", diff_help, "two saves", diff_command, DIFF, 0},
                                    {"list", list_help, NULL, list_command, LIST, 0},
                                    {"info", info_help, "a file", info_command, INFO, 0}};
 
@@ -123,12 +132,13 @@ static int read_option(char ***words, const Command *command, Options *options) 
                  {"--pairs", VIEW | RUN, .text = &options->pairs},
                  {"--drop", VIEW | RUN, 1000000, .number = &options->drop, .given = &options->has_drop},
                  {"--trace", RUN, .text = &options->trace},
+                 {"--save", RUN, .text = &options->save},
                  {"--png", VIEW, .text = &options->png},
                  {"--show", VIEW, .text = &options->show},
                  {"--size", VIEW, .text = &options->size},
                  {"--panel", VIEW, .given = &options->panel},
                  {"--paused", VIEW, .given = &options->paused},
-                 {"--json", RUN | INFO, .given = &options->json}};
+                 {"--json", RUN | INFO | DIFF, .given = &options->json}};
     const char *word = **words, *equals = strchr(word, '=');
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (!(known[i].commands & command->bit) || !is_option(word, known[i].name)) continue;
@@ -146,13 +156,14 @@ static int read_option(char ***words, const Command *command, Options *options) 
 }
 
 static int read_options(char **words, const Command *command, Options *options) {
+    const char **last = command->bit == DIFF ? &options->other : &options->subject;
     for (bool past_options = false; *words; words++) {
         int status = STATUS_DONE;
         if (past_options || **words != '-') {
-            if (options->subject || !command->subject)
+            if (*last || !command->subject)
                 return complain(STATUS_USAGE, "unexpected \"%s\" after \"%s\"", *words,
-                                options->subject ? options->subject : command->name);
-            options->subject = *words;
+                                *last ? *last : command->name);
+            *(options->subject ? last : &options->subject) = *words;
         } else if (strcmp(*words, "--") == 0) {
             past_options = true;
         } else {
@@ -160,7 +171,7 @@ static int read_options(char **words, const Command *command, Options *options) 
         }
         if (status != STATUS_DONE) return status;
     }
-    if (options->subject || !command->subject) return STATUS_DONE;
+    if (*last || !command->subject) return STATUS_DONE;
     return complain(STATUS_USAGE, "%s needs %s; see cairn %s --help", command->name, command->subject,
                     command->name);
 }

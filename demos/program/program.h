@@ -10,7 +10,7 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 // What a command line asks for.
 typedef struct {
-    const char *subject, *trace, *png, *show, *size, *pairs;
+    const char *subject, *other, *trace, *save, *png, *show, *size, *pairs;
     uint32_t steps, threads, lanes, drop;
     bool has_drop, json, panel, paused;
 } Options;
@@ -18,11 +18,16 @@ typedef struct {
 int run_command(const Options *options);
 int view_command(const Options *options);
 int info_command(const Options *options);
+int diff_command(const Options *options);
 
-// Builds the scene or the level that the options name on a clear stage. This and the next return a status.
+// Puts the scene, the level or the save that the options name on a clear stage. These return a status.
 int open_stage(Stage *stage, const Options *options);
+int open_save(Stage *stage, const Options *options);
 
-// Refuses an option's path if that is the level's.
+// By its name or its first bytes.
+bool is_save(const char *subject);
+
+// Refuses an option's path if that is the subject's.
 int check_output(const Options *options, const char *option, const char *path);
 
 // Prints "cairn: " and one line to standard error. Returns `status`.

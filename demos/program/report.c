@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 void add_step_to_report(Report *report, const cairn_profile *profile) {
+    report->steps_taken++;
     report->step_seconds += profile->step_seconds;
     if (profile->step_seconds > report->slowest_seconds) report->slowest_seconds = profile->step_seconds;
     for (int stage = 0; stage < CAIRN_STAGE_COUNT; stage++)
@@ -13,7 +14,7 @@ void add_step_to_report(Report *report, const cairn_profile *profile) {
 }
 
 static double ms_a_step(const Report *report, double seconds) {
-    return report->counters.steps ? 1e3 * seconds / (double)report->counters.steps : 0;
+    return report->steps_taken ? 1e3 * seconds / report->steps_taken : 0;
 }
 
 static json_t *json_of_report(const Report *report) {

@@ -9,6 +9,7 @@ typedef struct {
     cairn_counters counters;
     cairn_pair_algorithm broad_phase; // that ran last
     uint64_t hash;
+    uint32_t steps_taken; // in this run; a saved world has had more
     double step_seconds, slowest_seconds, stage_seconds[CAIRN_STAGE_COUNT]; // summed, but for the slowest
     uint64_t closed_form_calls, gjk_calls, xenocollide_calls;
     bool has_level;

@@ -128,10 +128,16 @@ static int take_steps(Run *run) {
 int run_command(const Options *options) {
     Run run = {.options = options, .report.subject = options->subject};
     int status = open_stage(&run.stage, options);
+    // A save may carry on in place, unless that would lose a part of it.
+    if (status == STATUS_DONE && options->save && (!is_save(options->subject) || run.stage.is_incomplete))
+        status = check_output(options, "--save", options->save);
     if (status == STATUS_DONE) status = watch_bodies(&run);
     if (status == STATUS_DONE && options->trace) status = open_trace(&run);
     if (status == STATUS_DONE) status = take_steps(&run);
     if (run.trace && fclose(run.trace) != 0 && status == STATUS_DONE) status = fail_trace(&run);
+    if (status == STATUS_DONE && options->save &&
+        cairn_world_save_file(run.stage.world, options->save) != CAIRN_OK)
+        status = complain(STATUS_FAILED, "%s", cairn_world_last_error(run.stage.world).message);
     if (status == STATUS_DONE) {
         if (run.stage.has_level) count_outcomes(&run);
         run.report.counters = cairn_world_counters(run.stage.world);

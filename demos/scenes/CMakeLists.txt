@@ -9,7 +9,7 @@ foreach(name add_ground add_static body_at random_between random_rotation)
 endforeach()
 
 add_library(cairn_scenes STATIC
-  bridge.c bullets.c conveyor.c cradle.c dominoes.c gears.c level.c pyramid.c shapes.c stairs.c top.c tower.c wrecking_ball.c
+  bridge.c bullets.c conveyor.c cradle.c dominoes.c gears.c keeping.c level.c pyramid.c shapes.c stairs.c top.c tower.c wrecking_ball.c
   drop.c scenes.c showing.c stage.c yardstick.c yardstick_link.c ${bench}/engines/cairn.c $<TARGET_OBJECTS:yardstick_scenes>)
 cairn_compile_exactly(cairn_scenes)
 target_include_directories(cairn_scenes PUBLIC .. PRIVATE ${bench})

@@ -1,6 +1,8 @@
 // Every kind of shape that can move, on a heightfield.
 #include "scenes/scenes.h"
 
+#include <string.h>
+
 enum { SAMPLES = 129, KINDS = 12, COPIES = 14, RING_PARTS = 12 };
 
 static float height_at(float x, float z) {
@@ -47,11 +49,20 @@ static cairn_shape *arrowhead_shape(Stage *stage) {
     return mesh_shape(stage, &(cairn_geometry){corners, 5, indices, 6});
 }
 
+static const char egg_recipe[] = "egg";
+
+cairn_shape *make_scene_shape(void *context, const void *recipe, uint32_t size) {
+    (void)context;
+    cairn_custom_def egg = cairn_custom_defaults();
+    egg.support = egg_support, egg.recipe = recipe, egg.recipe_size = size;
+    return size == sizeof egg_recipe && memcmp(recipe, egg_recipe, size) == 0
+               ? cairn_shape_custom(&egg, NULL, NULL)
+               : NULL;
+}
+
 void build_shapes(Stage *stage) {
     static const cairn_sphere lobes[] = {
         {{-0.3f, 0, 0}, 0.3f}, {{0.35f, 0, 0}, 0.2f}, {{0, 0.45f, 0}, 0.15f}};
-    cairn_custom_def egg = cairn_custom_defaults();
-    egg.support = egg_support;
     cairn_shape *kinds[KINDS] = {
         sphere_shape(stage, 0.45f),
         capsule_shape(stage, 0.25f, 0.35f),
@@ -62,7 +73,7 @@ void build_shapes(Stage *stage) {
         hold(stage, cairn_shape_tapered_capsule(0.14f, 0.36f, 0.3f, NULL, NULL)),
         hold(stage, cairn_shape_multi_sphere(lobes, 3, NULL, NULL)),
         hold(stage, cairn_shape_rounded_box((cairn_vec3){0.4f, 0.4f, 0.4f}, 0.12f, NULL, NULL)),
-        hold(stage, cairn_shape_custom(&egg, NULL, NULL)),
+        hold(stage, make_scene_shape(NULL, egg_recipe, sizeof egg_recipe)),
         ring_shape(stage),
         arrowhead_shape(stage)};
     add_valley(stage);

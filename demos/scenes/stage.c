@@ -24,6 +24,7 @@ void check_call(Stage *stage, cairn_status status) {
 
 void *scene_memory(Stage *stage, size_t size) {
     stage->memory = calloc(1, size);
+    stage->memory_size = stage->memory ? (uint32_t)size : 0;
     if (!stage->memory) fail_stage(stage, CAIRN_OUT_OF_MEMORY, "out of memory while making the scene");
     return stage->memory;
 }

@@ -14,7 +14,7 @@
 #define Z_AXIS ((cairn_vec3){0, 0, 1})
 #define FIXED_WORLD ((cairn_body){0})
 
-enum { MAX_SCENE_SHAPES = 64, MAX_TRAILS = 8, TRAIL_STEPS = 180, LEVEL_CATEGORY = 2 };
+enum { MAX_SCENE_SHAPES = 64, MAX_TRAILS = 8, TRAIL_STEPS = 180, LEVEL_CATEGORY = 2, SCENE_NAME_SIZE = 32 };
 
 // Looks that the scenes share.
 enum {
@@ -52,8 +52,11 @@ struct Stage {
     uint64_t random;
     uint32_t shape_count;
     cairn_shape *shapes[MAX_SCENE_SHAPES];
-    void *memory;        // the scene's own
-    uint32_t drop_count; // how many bodies to drop into a level
+    void *memory; // the scene's own, which holds no address
+    uint32_t memory_size;
+    char saved_scene[SCENE_NAME_SIZE]; // that a loaded world came from
+    bool is_incomplete;                // its save held more than could be loaded
+    uint32_t drop_count;               // how many bodies to drop into a level
     bool has_level;
     cairn_bounds level_bounds;
     // For a viewer.
@@ -66,6 +69,12 @@ struct Stage {
 
 // Frees the world and all that the scene kept.
 void clear_stage(Stage *stage);
+
+// Adds the stage to its world as a module.
+void join_world(Stage *stage);
+
+// A cairn_shape_maker for the custom shapes of the scenes.
+cairn_shape *make_scene_shape(void *context, const void *recipe, uint32_t size);
 
 static inline bool stage_failed(const Stage *stage) { return stage->error.status != CAIRN_OK; }
 void fail_stage(Stage *stage, cairn_status status, const char *message);

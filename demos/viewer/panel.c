@@ -234,11 +234,16 @@ static void write_centred(App *app, float y, const char *text) {
 
 static void write_help(App *app) {
     static const char *const keys[][2] = {
-        {"drag", "hold a body"}, {"space", "shoot"},    {"right drag", "turn"}, {"wheel", "zoom"},
-        {"WASD QE", "move"},     {"F", "orbit or fly"}, {"P", "pause"},         {"N", "one step"},
-        {"M", "slow motion"},    {"R", "restart"},      {"up, down", "scene"},  {"F12", "screenshot"},
-        {"tab", "hide panels"},  {"H", "hide keys"},    {"esc", "quit"}};
-    enum { COUNT = sizeof keys / sizeof *keys, COLUMNS = 3, ROWS = COUNT / COLUMNS, WIDTH = 160 };
+        {"drag", "hold a body"}, {"space", "shoot"},     {"right drag", "turn"}, {"wheel", "zoom"},
+        {"WASD QE", "move"},     {"up, down", "scene"},  {"F", "orbit or fly"},  {"P", "pause"},
+        {"N", "one step"},       {"M", "slow motion"},   {"Z", "rewind"},        {"R", "restart"},
+        {"F12", "screenshot"},   {"tab", "hide panels"}, {"H", "hide keys"},     {"esc", "quit"}};
+    enum {
+        COUNT = sizeof keys / sizeof *keys,
+        COLUMNS = 3,
+        ROWS = (COUNT + COLUMNS - 1) / COLUMNS,
+        WIDTH = 160
+    };
     const Input *input = app_input(app);
     const Area area = {floorf((input->width - COLUMNS * WIDTH) / 2) - 40,
                        input->height - MARGIN - ROWS * ROW - 2 * PADDING, COLUMNS * WIDTH + PADDING,

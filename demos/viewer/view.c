@@ -32,6 +32,7 @@ static void keep_profile(void *context, cairn_world *world) {
 static int load(Viewer *viewer, const Options *options) {
     clear_stage(&viewer->stage);
     viewer->hand = (Hand){0};
+    forget_past(&viewer->past);
     const int status = open_stage(&viewer->stage, options);
     if (status == STATUS_DONE)
         cairn_world_add_hook(viewer->stage.world, CAIRN_AFTER_STEP, keep_profile, viewer);
@@ -92,6 +93,11 @@ static void read_keys(Viewer *viewer, const uint8_t *presses) {
 
 static void pass_time(Viewer *viewer, const Input *input) {
     cairn_world *world = viewer->stage.world;
+    if (input->presses['Z'] || input->held['Z']) {
+        rewind_past(&viewer->past, world, &viewer->hand);
+        return;
+    }
+    if (!viewer->paused || input->presses['N']) note_present(&viewer->past, world, &viewer->hand);
     cairn_status status = viewer->paused
                               ? CAIRN_OK
                               : cairn_world_advance(world, input->seconds * (viewer->slow ? SLOW_MOTION : 1));
@@ -220,6 +226,7 @@ int view_command(const Options *options) {
                      .shows_panel = !options->png || options->panel, .shows_help = true};
     const int status = view(&viewer);
     app_close(viewer.app);
+    forget_past(&viewer.past);
     clear_stage(&viewer.stage);
     return status;
 }

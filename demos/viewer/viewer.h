@@ -5,7 +5,7 @@
 #include "app/app.h"
 #include "program/program.h"
 
-enum { GRAPHED_STEPS = 120, MAX_SHOTS = 64 };
+enum { GRAPHED_STEPS = 120, MAX_SHOTS = 64, MAX_MOMENTS = 150 };
 
 typedef struct {
     const char *name, *label; // for --show, and for the panel
@@ -24,11 +24,23 @@ typedef struct {
 } Hand;
 
 typedef struct {
+    cairn_snapshot *snapshot;
+    uint64_t steps;
+    Hand hand;
+} Moment;
+
+typedef struct {
+    uint32_t first, count;
+    Moment moments[MAX_MOMENTS];
+} Past;
+
+typedef struct {
     Options options;  // with the scene, threads, lanes and broad phase as they are now
     const char *file; // that the command line named, or null
     App *app;
     Stage stage;
     Hand hand;
+    Past past;
     uint32_t shown; // CAIRN_DRAW_ bits
     bool paused, slow, shows_panel, shows_help;
     const char *wanted;                    // a scene to switch to, or null
@@ -49,6 +61,12 @@ void draw_hand(const Hand *hand, const cairn_world *world, App *app);
 // Draws it, and does what is clicked.
 void run_panel(Viewer *viewer);
 bool is_over_panel(const Viewer *viewer);
+
+// ---- rewind.c
+
+void note_present(Past *past, cairn_world *world, const Hand *hand);
+void rewind_past(Past *past, cairn_world *world, Hand *hand); // to the latest moment before this one
+void forget_past(Past *past);
 
 // ---- view.c
 

@@ -15,9 +15,12 @@
 #include "joint.h"
 #include "joint_rows.h"
 #include "mesh.h"
+#include "module.h"
 #include "path.h"
 #include "query.h"
+#include "save.h"
 #include "shape.h"
+#include "snapshot.h"
 #include "types.h"
 #include "world.h"
 

@@ -15,7 +15,7 @@ extern "C" {
  * the same thing more than once, and the step is deterministic only if the answer is the same each time.
  *
  * They may read bodies, colliders and joints, and make queries. A call that changes the world, or that reads
- * its contacts (the lists, the hash, drawing and copying), is refused with CAIRN_BUSY. */
+ * its contacts (the lists, the hash, drawing, copying and saving), is refused with CAIRN_BUSY. */
 
 /* Whether two colliders may meet, when one has CAIRN_CALL_FILTER and nothing else keeps them apart. It is
  * asked as they come near, and its answer may stand until cairn_collider_set_filter is called on either. */

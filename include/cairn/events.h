@@ -1,8 +1,8 @@
 /* What happened during the latest cairn_world_step, cairn_world_advance or cairn_world_update_contacts.
  *
  * Each array goes step by step, in a fixed order. It belongs to the world and lasts until the next such call
- * or cairn_world_copy, so a game may destroy anything while it reads. A call that runs out of memory shows no
- * events, and the next shows them all. A hook sees only the latest step's, until it returns.
+ * or until the world is replaced, so a game may destroy anything while it reads. A call that runs out of
+ * memory shows no events, and the next shows them all. A hook sees only the latest step's, until it returns.
  *
  * An event's handles may be stale by the time that it is read, so it also has its bodies' user values. Thread
  * rules are in world.h. */

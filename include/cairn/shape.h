@@ -63,9 +63,13 @@ typedef struct cairn_custom_def {
     uint32_t cookie; /* set by cairn_custom_defaults */
     cairn_support_function *support;
     void *context;
-    void (*release)(
-        void *context); /* may be null; called when the shape is freed, and not if it is refused */
-    float radius;       /* by which the set is grown; 0 */
+    /* May be null. It is called when the shape is freed, and not if it is refused. */
+    void (*release)(void *context);
+    float radius; /* by which the set is grown; 0 */
+    /* Copied, up to 16 MiB; none. A save holds these bytes, for the game to make the shape again: see save.h.
+     */
+    const void *recipe;
+    uint32_t recipe_size;
 } cairn_custom_def;
 
 /* ---- Round shapes. Those with an axis lie along y, from -half_height to half_height. */

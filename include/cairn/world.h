@@ -75,7 +75,7 @@ typedef struct cairn_counters {
     uint32_t contacts;          /* manifolds of those pairs, touching or about to */
     uint32_t sleeping_contacts; /* manifolds of sleeping islands */
     uint32_t threads, lanes;
-    const char *instruction_set; /* static text: "AVX-512", "AVX2", "SSE2", "NEON" or "portable" */
+    const char *instruction_set; /* static text: "AVX-512", "AVX2", "SSE2", "NEON", "SIMD128" or "portable" */
     uint64_t bytes, peak_bytes;  /* allocated by the world; shapes count their own */
     uint64_t allocations;        /* calls to the allocator so far */
 } cairn_counters;
@@ -134,12 +134,8 @@ uint32_t cairn_world_joints(const cairn_world *world, cairn_joint *joints, uint3
 
 /* Replaces all of `world` but its threads, lanes, broad phase, allocator and hooks by the state of `source`.
  * The source's handles then work in both, and the same calls keep them equal bit for bit. Shapes are shared.
- */
+ * It needs the source's modules. For rollback, see snapshot.h. */
 cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source);
-
-/* A hash of every body's pose, velocity and sleep, and of the forces in contacts and joints. The same
- * calls give the same hash on every machine, with any threads, lanes and broad phase. */
-uint64_t cairn_world_hash(const cairn_world *world);
 
 cairn_profile cairn_world_profile(const cairn_world *world);
 cairn_counters cairn_world_counters(const cairn_world *world);

@@ -75,7 +75,7 @@ void cn_tree_remove(Tree *tree, uint32_t id) {
         free_node(tree, place / FAN_OUT);
         place = tree->nodes.items[place / FAN_OUT].place;
     }
-    Node *node = &tree->nodes.items[place / FAN_OUT];
+    Node *node = edit_node(tree, place / FAN_OUT);
     const uint32_t last = --node->count;
     if (place % FAN_OUT != last) put(tree, place, entry_at(node, last));
     node_set_bounds(node, last, bounds_empty());
@@ -108,6 +108,7 @@ static void build_from(Tree *tree, BuildItem *items) {
     }
     tree->root = tree->free_count = tree->untidy_nodes = 0;
     tree->wear = 0;
+    mark_whole_tree(tree);
 }
 
 bool cn_tree_rebuild(Memory *memory, Tree *tree, ByteArray *scratch) {

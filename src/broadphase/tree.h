@@ -8,16 +8,18 @@
 #include "broadphase/nodes.h"
 #include "broadphase/search.h"
 #include "core/array.h"
+#include "core/marks.h"
 
 typedef struct {
     ARRAY(Node) nodes;
     IndexArray places; // by id: node * FAN_OUT + child
     uint32_t count;    // of boxes
     uint32_t root;
-    uint32_t first_free, free_count; // of nodes
-    uint64_t wear;                   // changes since it was built, weighted by the harm that they do
-    uint32_t newcomers;              // boxes inserted since it was last tidied
-    uint32_t untidy_nodes;           // those below this are yet to be looked at, in a round of tidying
+    uint32_t first_free, free_count;  // of nodes
+    uint64_t wear;                    // changes since it was built, weighted by the harm that they do
+    uint32_t newcomers;               // boxes inserted since it was last tidied
+    uint32_t untidy_nodes;            // those below this are yet to be looked at, in a round of tidying
+    Marks changed_nodes, changed_ids; // for an owner that copies it; an id changes with its place or its box
 } Tree;
 
 // Makes room for `extra` more insertions, of ids below `id_limit`.
@@ -27,7 +29,8 @@ void cn_tree_release(Memory *memory, Tree *tree);
 // Makes a place for each id below a limit that there is room for. The first insertion of a high id would
 // otherwise do that for them all.
 static inline void tree_expect_ids(Tree *tree, uint32_t id_limit) {
-    while (tree->places.count < id_limit) *array_push(&tree->places) = NONE;
+    while (tree->places.count < id_limit)
+        mark_record(&tree->changed_ids, tree->places.count), *array_push(&tree->places) = NONE;
 }
 
 void cn_tree_insert(Tree *tree, uint32_t id, Bounds bounds);

@@ -13,6 +13,15 @@ typedef struct {
     Bounds bounds;
 } Entry;
 
+static inline Node *edit_node(Tree *tree, uint32_t index) {
+    mark_record(&tree->changed_nodes, index);
+    return &tree->nodes.items[index];
+}
+
+static inline void mark_whole_tree(Tree *tree) {
+    mark_all(&tree->changed_nodes), mark_all(&tree->changed_ids);
+}
+
 static inline uint32_t take_node(Tree *tree, uint32_t place) {
     uint32_t index = tree->first_free;
     if (tree->free_count) {
@@ -21,12 +30,12 @@ static inline uint32_t take_node(Tree *tree, uint32_t place) {
     } else {
         index = tree->nodes.count++;
     }
-    node_clear(&tree->nodes.items[index], place);
+    node_clear(edit_node(tree, index), place);
     return index;
 }
 
 static inline void free_node(Tree *tree, uint32_t index) {
-    tree->nodes.items[index].count = 0;
+    edit_node(tree, index)->count = 0;
     tree->nodes.items[index].next_free = tree->first_free;
     tree->first_free = index;
     tree->free_count++;
@@ -37,21 +46,22 @@ static inline Entry entry_at(const Node *node, uint32_t child) {
 }
 
 static inline void raise_height(Tree *tree, Node *node, uint32_t height) {
-    for (; node->height < height; node = &tree->nodes.items[node->place / FAN_OUT]) {
+    for (; node->height < height; node = edit_node(tree, node->place / FAN_OUT)) {
         node->height = height++;
         if (node->place == NONE) return;
     }
 }
 
 static inline void put(Tree *tree, uint32_t place, Entry entry) {
-    Node *node = &tree->nodes.items[place / FAN_OUT];
+    Node *node = edit_node(tree, place / FAN_OUT);
     node->children[place % FAN_OUT] = entry.child;
     node_set_bounds(node, place % FAN_OUT, entry.bounds);
     if (entry.child & LEAF) {
         tree->places.items[entry.child & ~LEAF] = place;
+        mark_record(&tree->changed_ids, entry.child & ~LEAF);
         return;
     }
-    tree->nodes.items[entry.child].place = place;
+    edit_node(tree, entry.child)->place = place;
     raise_height(tree, node, tree->nodes.items[entry.child].height + 1);
 }
 
@@ -60,7 +70,7 @@ static inline void append(Tree *tree, uint32_t index, Entry entry) {
 }
 
 static inline void set_bounds_at(Tree *tree, uint32_t place, Bounds bounds) {
-    node_set_bounds(&tree->nodes.items[place / FAN_OUT], place % FAN_OUT, bounds);
+    node_set_bounds(edit_node(tree, place / FAN_OUT), place % FAN_OUT, bounds);
 }
 
 static inline void refit_ancestors(Tree *tree, uint32_t index) {
@@ -72,7 +82,7 @@ static inline void refit_ancestors(Tree *tree, uint32_t index) {
 // Marks a place as stale, and all above it.
 static inline void mark_stale(Tree *tree, uint32_t place) {
     while (place != NONE) {
-        Node *node = &tree->nodes.items[place / FAN_OUT];
+        Node *node = edit_node(tree, place / FAN_OUT);
         const bool known_above = node->stale != 0;
         node->stale |= 1u << place % FAN_OUT;
         place = known_above ? NONE : node->place;

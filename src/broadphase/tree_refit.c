@@ -19,7 +19,8 @@ static inline uint32_t move_leaf(Node *node, uint32_t child, const Bounds *bound
 
 void cn_tree_move(Tree *tree, uint32_t id, Bounds bounds) {
     const uint32_t place = tree->places.items[id];
-    tree->wear += move_leaf(&tree->nodes.items[place / FAN_OUT], place % FAN_OUT, &bounds);
+    mark_record(&tree->changed_ids, id);
+    tree->wear += move_leaf(edit_node(tree, place / FAN_OUT), place % FAN_OUT, &bounds);
     refit_ancestors(tree, place / FAN_OUT);
 }
 
@@ -43,6 +44,7 @@ static void refit_few(Tree *tree, const BoxSet *set) {
             if (is_gap(&set->boxes[id])) continue;
             const uint32_t place = tree->places.items[id];
             tree->wear += move_leaf(&tree->nodes.items[place / FAN_OUT], place % FAN_OUT, &set->boxes[id]);
+            mark_record(&tree->changed_ids, id);
             mark_stale(tree, place);
         }
     }
@@ -94,6 +96,7 @@ void cn_tree_refit(Tree *tree, const BoxSet *set, Tasks *tasks) {
         refit_few(tree, set);
         return;
     }
+    mark_whole_tree(tree);
     Refit job = {tree->nodes.items, set, .count = 0};
     list_subtrees(&job, tree->root, 0);
     cn_parallel_for(tasks, job.count, divide_up(BOXES_A_CHUNK * MOST_SUBTREES, tree->count), refit_subtrees,

@@ -12,10 +12,15 @@
 #define UNROLL
 #define PREFETCH(address) ((void)(address))
 #else
-#define FORCE_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#define UNROLL _Pragma("GCC unroll 16") // before a short loop whose arrays should live in registers
 #define PREFETCH(address) __builtin_prefetch(address)
+#if defined(__OPTIMIZE__) && !defined(SMALL_CODE)
+#define FORCE_INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16") // before a short loop whose arrays should live in registers
+#else                                   // code that is there to check, and should be quick to compile
+#define FORCE_INLINE static inline
+#define UNROLL
+#endif
 #endif
 
 enum { CACHE_LINE = 64 }; // bytes

@@ -35,6 +35,8 @@
 #include "core/lanes/sse2.h"
 #elif LANE_WIDTH == 4 && (defined(__aarch64__) || defined(_M_ARM64))
 #include "core/lanes/neon.h"
+#elif LANE_WIDTH == 4 && defined(__wasm_simd128__)
+#include "core/lanes/wasm.h"
 #else
 #include "core/lanes/portable.h"
 #endif

@@ -1,5 +1,22 @@
 #include "core/platform.h"
 
+#if defined(_WIN32)
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+double cn_seconds(void) {
+    LARGE_INTEGER ticks, rate;
+    QueryPerformanceCounter(&ticks), QueryPerformanceFrequency(&rate);
+    return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+
+uint32_t cn_core_count(void) {
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return system.dwNumberOfProcessors;
+}
+
+#else
 #include <sched.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,6 +35,8 @@ uint32_t cn_core_count(void) {
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 1 ? (uint32_t)online : 1;
 }
+
+#endif
 
 uint32_t cn_native_lanes(void) {
 #if defined(__x86_64__)

@@ -63,6 +63,7 @@ uint32_t cn_find_exemption(const Catalog *catalog, uint32_t body_a, uint32_t bod
 void cn_add_exemption(Catalog *catalog, uint32_t body_a, uint32_t body_b) {
     const uint32_t index = slot_take(&catalog->exemptions, &catalog->free_exemptions);
     Body *a = &catalog->bodies.items[body_a], *b = &catalog->bodies.items[body_b];
+    mark_record(&catalog->changed.exemptions, index);
     catalog->exemptions.items[index] =
         (Exemption){{1, NONE}, {body_a, body_b}, {a->first_exemption, b->first_exemption}};
     a->first_exemption = b->first_exemption = index;
@@ -72,12 +73,16 @@ void cn_drop_exemption(Catalog *catalog, uint32_t index) {
     Exemption *exemption = &catalog->exemptions.items[index];
     for (int side = 0; side < 2; side++) {
         const uint32_t body = exemption->bodies[side];
+        mark_record(&catalog->changed.bodies, body);
         uint32_t *link = &catalog->bodies.items[body].first_exemption;
         while (*link != index) {
             Exemption *newer = &catalog->exemptions.items[*link];
+            mark_record(&catalog->changed.exemptions, *link);
             link = &newer->next[side_in_exemption(newer, body)];
         }
         *link = exemption->next[side];
     }
+    mark_record(&catalog->changed.exemptions, index);
+    exemption->slot.generation = 0;
     list_push(&catalog->free_exemptions, &exemption->slot, index);
 }

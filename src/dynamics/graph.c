@@ -3,7 +3,7 @@
 // ---- Movers
 
 static void set_place_index(State *state, uint32_t body, uint32_t index) {
-    Place *place = &state->sleeping.places.items[body];
+    Place *place = edit_place(state, body);
     *place = (*place & (PLACE_KINEMATIC | PLACE_MARKS)) | index;
 }
 
@@ -43,9 +43,14 @@ bool cn_reserve_proxies(Memory *memory, Awake *awake, uint32_t extra) {
            cn_tree_reserve(memory, &awake->tree, awake->boxes.count + extra, extra);
 }
 
+static void set_proxy(State *state, uint32_t collider, uint32_t proxy) {
+    mark_record(&state->sleeping.changed.proxies, collider);
+    state->sleeping.proxies.items[collider] = proxy;
+}
+
 void cn_add_proxy(State *state, uint32_t collider, Bounds box) {
     Awake *awake = &state->awake;
-    state->sleeping.proxies.items[collider] = awake->boxes.count;
+    set_proxy(state, collider, awake->boxes.count);
     cn_tree_insert(&awake->tree, awake->boxes.count, box);
     *array_push(&awake->proxy_colliders) = collider;
     *array_push(&awake->boxes) = box;
@@ -62,7 +67,7 @@ void cn_remove_proxy(State *state, uint32_t collider) {
     awake->proxy_colliders.items[proxy] = awake->proxy_colliders.items[last];
     awake->boxes.items[proxy] = awake->boxes.items[last];
     awake->moved.items[proxy] = true; // a broad phase may remember the box that was here
-    state->sleeping.proxies.items[awake->proxy_colliders.items[proxy]] = proxy;
+    set_proxy(state, awake->proxy_colliders.items[proxy], proxy);
 }
 
 Bounds cn_collider_box(const State *state, uint32_t collider) {
@@ -91,6 +96,7 @@ void cn_visit_colliders(const State *state, Bounds bounds, LeafVisitor *visit, v
 // ---- Pairs
 
 bool cn_reserve_pairs(Memory *memory, Awake *awake, uint32_t extra) {
+    if (extra) mark_all(&awake->changed_pairing); // the keys may be dealt out afresh
     return array_reserve_more(memory, &awake->pairs, extra) &&
            array_reserve_more(memory, &awake->caches, extra) &&
            array_reserve_more(memory, &awake->watch_places, extra) &&
@@ -98,13 +104,17 @@ bool cn_reserve_pairs(Memory *memory, Awake *awake, uint32_t extra) {
            cn_key_set_reserve(memory, &awake->pair_keys, extra);
 }
 
-void cn_watch_pair(Awake *awake, uint32_t index) {
-    enum { WATCHING = CAIRN_SENSOR | CAIRN_REPORT_CONTACTS | CAIRN_REPORT_IMPACTS | CAIRN_EDIT_CONTACTS };
-    Pair *pair = &awake->pairs.items[index];
-    if (pair->watched || !(pair->flags & WATCHING || pair->touching)) return;
-    pair->watched = true;
+void cn_list_as_watched(Awake *awake, uint32_t index) {
+    mark_all(&awake->changed_pairing);
+    awake->pairs.items[index].watched = true;
     awake->watch_places.items[index] = awake->watched.count;
     *array_push(&awake->watched) = index;
+}
+
+void cn_watch_pair(Awake *awake, uint32_t index) {
+    enum { WATCHING = CAIRN_SENSOR | CAIRN_REPORT_CONTACTS | CAIRN_REPORT_IMPACTS | CAIRN_EDIT_CONTACTS };
+    const Pair *pair = &awake->pairs.items[index];
+    if (!pair->watched && (pair->flags & WATCHING || pair->touching)) cn_list_as_watched(awake, index);
 }
 
 static void unwatch_pair(Awake *awake, uint32_t index) {
@@ -115,10 +125,11 @@ static void unwatch_pair(Awake *awake, uint32_t index) {
 }
 
 void cn_add_pair(Awake *awake, Pair pair, CollisionCache cache) {
+    mark_all(&awake->changed_pairing);
     pair.manifold = NONE;
     pair.watched = false;
     pair.step = (uint32_t)awake->steps;
-    key_set_add(&awake->pair_keys, pair_key(pair.colliders[0], pair.colliders[1]));
+    key_set_add(&awake->pair_keys, key_of_pair(&pair));
     *array_push(&awake->pairs) = pair;
     *array_push(&awake->caches) = cache;
     *array_push(&awake->watch_places) = NONE;
@@ -128,8 +139,9 @@ void cn_add_pair(Awake *awake, Pair pair, CollisionCache cache) {
 void cn_remove_pair(Awake *awake, uint32_t index) {
     Pair *pair = &awake->pairs.items[index];
     const uint32_t last = awake->caches.count = awake->watch_places.count = --awake->pairs.count;
+    mark_all(&awake->changed_pairing);
     if (pair->watched) unwatch_pair(awake, index);
-    cn_key_set_remove(&awake->pair_keys, pair_key(pair->colliders[0], pair->colliders[1]));
+    cn_key_set_remove(&awake->pair_keys, key_of_pair(pair));
     if (index == last) return;
     *pair = awake->pairs.items[last];
     if (pair->watched)
@@ -186,6 +198,7 @@ static int find_colours(State *state, Palette palette, const uint32_t *bodies,
     int count = 0;
     for (int side = 0; side < (palette == JOINT_COLOURS ? JOINT_SIDES : 2); side++) {
         const Place place = place_of(state, bodies[side]);
+        if (is_dynamic(place) && !is_awake(place)) edit_sleeper(&state->sleeping, place & PLACE_INDEX);
         if (is_dynamic(place)) colours[count++] = &mover_at(state, place)->colours[palette];
     }
     return count;
@@ -211,7 +224,7 @@ void cn_return_colour(State *state, Palette palette, const uint32_t *bodies, uin
 
 // ---- Joints
 
-static bool can_be_active(const State *state, const Joint *joint) {
+bool cn_can_be_active(const State *state, const Joint *joint) {
     for (int side = 0; side < JOINT_SIDES; side++) {
         const Place place = place_of(state, joint->bodies[side]);
         if (place & PLACE_DISABLED || (is_dynamic(place) && !is_awake(place))) return false;
@@ -219,20 +232,26 @@ static bool can_be_active(const State *state, const Joint *joint) {
     return joint->enabled && joint->kind != CAIRN_JOINT_CUSTOM;
 }
 
+ActiveJoint cn_active_joint(const State *state, uint32_t index, uint8_t colour) {
+    const Joint *joint = &state->catalog.joints.items[index];
+    return (ActiveJoint){state->sleeping.joint_places.items[index].load,
+                         index,
+                         {joint->bodies[0], joint->bodies[1], joint->bodies[CARRIER]},
+                         bounding_joint(joint, &state->catalog.joint_details.items[index]),
+                         colour,
+                         joint->traits};
+}
+
 void cn_activate_joints(State *state, uint32_t body) {
     if (!is_awake_dynamic(place_of(state, body))) return;
     FOR_JOINTS(index, state, body) {
         const Joint *joint = &state->catalog.joints.items[index];
         JointPlace *place = &state->sleeping.joint_places.items[index];
-        if (place->active != NONE || !can_be_active(state, joint)) continue;
+        if (place->active != NONE || !cn_can_be_active(state, joint)) continue;
+        mark_record(&state->sleeping.changed.joint_places, index);
         place->active = state->awake.joints.count;
         *array_push(&state->awake.joints) =
-            (ActiveJoint){place->load,
-                          index,
-                          {joint->bodies[0], joint->bodies[1], joint->bodies[CARRIER]},
-                          bounding_joint(joint, &state->catalog.joint_details.items[index]),
-                          cn_take_colour(state, JOINT_COLOURS, joint->bodies),
-                          joint->traits};
+            cn_active_joint(state, index, cn_take_colour(state, JOINT_COLOURS, joint->bodies));
         note_joints_changed(&state->awake);
     }
 }
@@ -245,6 +264,8 @@ void cn_deactivate_joint(State *state, uint32_t joint) {
     const JointLoad load = active->load;
     cn_return_colour(state, JOINT_COLOURS, active->bodies, active->colour);
     *active = state->awake.joints.items[--state->awake.joints.count];
+    mark_record(&state->sleeping.changed.joint_places, active->joint),
+        mark_record(&state->sleeping.changed.joint_places, joint);
     places[active->joint].active = index;
     places[joint] = (JointPlace){load, NONE};
     note_joints_changed(&state->awake);

@@ -23,6 +23,10 @@ static inline uint64_t pair_key(uint32_t a, uint32_t b) {
     return (uint64_t)min_u32(a, b) << 32 | max_u32(a, b);
 }
 
+static inline uint64_t key_of_pair(const Pair *pair) {
+    return pair_key(pair->colliders[0], pair->colliders[1]);
+}
+
 static inline Place marks_of(const State *state, const Pair *pair) {
     return place_of(state, pair->bodies[0]) | place_of(state, pair->bodies[1]);
 }
@@ -38,6 +42,7 @@ void cn_remove_pair(Awake *awake, uint32_t index);               // likewise
 
 // Lists a pair as watched if its flags call for that. It then stays so.
 void cn_watch_pair(Awake *awake, uint32_t index);
+void cn_list_as_watched(Awake *awake, uint32_t index); // whatever its flags
 
 #define FOR_WATCHED_PAIRS(pair, awake)                                                                       \
     for (uint32_t watch_place = 0; watch_place < (awake)->watched.count; watch_place++)                      \
@@ -57,8 +62,11 @@ uint8_t cn_remove_manifold(Awake *awake, uint32_t pair);
 uint8_t cn_take_colour(State *state, Palette palette, const uint32_t *bodies);
 void cn_return_colour(State *state, Palette palette, const uint32_t *bodies, uint8_t colour);
 
-// Activates those of an awake body's joints that are enabled and have no disabled or sleeping dynamic body.
-// There is room for every joint.
+// Whether it is enabled, and has no disabled or sleeping dynamic body.
+bool cn_can_be_active(const State *state, const Joint *joint);
+ActiveJoint cn_active_joint(const State *state, uint32_t index, uint8_t colour);
+
+// Activates those of an awake body's joints that can be. There is room for every joint.
 void cn_activate_joints(State *state, uint32_t body);
 void cn_deactivate_joint(State *state, uint32_t joint); // if it is active
 

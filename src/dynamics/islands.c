@@ -150,16 +150,17 @@ static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
            array_resize(memory, &islands->joint_ends, joints);
 }
 
-bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Tools tools) {
+bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Tools tools) {
     const Awake *awake = &state->awake;
-    if (islands->topology == awake->topology && modules->count == 0) return true;
+    if (islands->topology == awake->topology && extensions->count == 0) return true;
     if (!reserve(awake, islands, tools.memory)) return false;
     islands->state = state;
     cn_parallel_for(tools.tasks, awake->movers.count, MOVERS_A_CHUNK, part_movers, islands);
     cn_parallel_for(tools.tasks, awake->joints.count, LINKS_A_CHUNK, unite_joints, islands);
     cn_parallel_for(tools.tasks, awake->links.count, LINKS_A_CHUNK, unite_manifolds, islands);
-    for (const Module *module = modules->items; module < modules->items + modules->count; module++)
-        if (module->link) module->link(module->self, islands);
+    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
+         extension++)
+        if (extension->link) extension->link(extension->self, islands);
 
     number_islands(islands);
     cn_parallel_for(tools.tasks, awake->joints.count, LINKS_A_CHUNK, count_joints, islands);

@@ -3,7 +3,7 @@
 #ifndef CAIRN_DYNAMICS_ISLANDS_H
 #define CAIRN_DYNAMICS_ISLANDS_H
 
-#include "dynamics/modules.h"
+#include "dynamics/extensions.h"
 #include "dynamics/state.h"
 
 typedef struct {
@@ -38,9 +38,9 @@ struct Islands {
 };
 
 // Does nothing if the graph is as it was.
-bool cn_build_islands(State *state, Islands *islands, const Modules *modules, Tools tools);
+bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Tools tools);
 
-// For a module's `link`. If only one of the two is awake, the other wakes at the next step.
+// For a extension's `link`. If only one of the two is awake, the other wakes at the next step.
 void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b);
 
 void cn_release_islands(Memory *memory, Islands *islands);

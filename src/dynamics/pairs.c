@@ -63,7 +63,7 @@ static bool has_changed_role(const State *state, const Pair *pair, const Pair *n
 static void renew_pair(State *state, uint32_t index) {
     Awake *awake = &state->awake;
     Pair *pair = &awake->pairs.items[index];
-    const Pair now = pair_of(state, pair_key(pair->colliders[0], pair->colliders[1]));
+    const Pair now = pair_of(state, key_of_pair(pair));
     if (pair->touching && has_changed_role(state, pair, &now)) cn_toggle_touch(state, pair);
     if (marks_of(state, pair) & PLACE_REMADE || now.unsolved != pair->unsolved) {
         strip_manifolds(state, index);
@@ -119,9 +119,8 @@ static bool find_static_pairs(State *state, PairScratch *scratch, Tools tools) {
 }
 
 static void bury_dying_colliders(Catalog *catalog) {
-    catalog->stamp += catalog->dying_colliders.count > 0;
     while (catalog->dying_colliders.count) {
-        Slot *slot = &catalog->colliders.items[catalog->dying_colliders.first].slot;
+        Slot *slot = &edit_collider(catalog, catalog->dying_colliders.first)->slot;
         recycle_slot(&catalog->free_colliders, slot, list_pop(&catalog->dying_colliders, slot));
     }
 }
@@ -136,11 +135,10 @@ bool cn_review_disturbed(State *state, PairScratch *scratch, Tools tools) {
     for (uint32_t i = awake->pairs.count; i--;)
         if (marks_of(state, &awake->pairs.items[i]) & PLACE_DISTURBED) review_pair(state, tools.rules, i);
     for (uint32_t i = 0; i < awake->disturbed.count; i++) {
-        state->sleeping.places.items[awake->disturbed.items[i]] &= ~(Place)(PLACE_DISTURBED | PLACE_REMADE);
+        *edit_place(state, awake->disturbed.items[i]) &= ~(Place)(PLACE_DISTURBED | PLACE_REMADE);
         cn_activate_joints(state, awake->disturbed.items[i]);
     }
     awake->disturbed.count = 0;
-    state->sleeping.stamp++;
     bury_dying_colliders(&state->catalog);
     return true;
 }
@@ -226,20 +224,19 @@ static bool search_for_pairs(State *state, PairScratch *scratch, Tools tools) {
 
 // Rebuilding a box takes about half as long as stepping one, so no step is made much over twice as long. Even
 // the least mending would show in the step of a few bodies, so that is done only now and then.
-static bool tidy_tree(const Awake *awake, Tree *tree, uint64_t *stamp, PairScratch *scratch, Memory *memory) {
+static bool tidy_tree(const Awake *awake, Tree *tree, PairScratch *scratch, Memory *memory) {
     const uint32_t period = 1 + BOXES_A_MENDING / (awake->boxes.count + BOXES_A_MENDING / 32);
     if (!tree_is_untidy(tree) || (tree->untidy_nodes && !tree->newcomers && awake->steps % period))
         return true;
-    ++*stamp;
     return cn_tree_tidy(memory, tree, 2 * awake->boxes.count, &scratch->tree_items);
 }
 
 bool cn_find_pairs(State *state, PairScratch *scratch, Tools tools) {
     Awake *awake = &state->awake;
-    if (!tidy_tree(awake, &state->catalog.tree, &state->catalog.stamp, scratch, tools.memory) ||
-        !tidy_tree(awake, &state->sleeping.tree, &state->sleeping.stamp, scratch, tools.memory) ||
-        !tidy_tree(awake, &awake->tree, &awake->stamp, scratch, tools.memory) ||
-        !search_for_pairs(state, scratch, tools) || !add_found_pairs(state, scratch, tools.memory))
+    if (!tidy_tree(awake, &state->catalog.tree, scratch, tools.memory) ||
+        !tidy_tree(awake, &state->sleeping.tree, scratch, tools.memory) ||
+        !tidy_tree(awake, &awake->tree, scratch, tools.memory) || !search_for_pairs(state, scratch, tools) ||
+        !add_found_pairs(state, scratch, tools.memory))
         return false;
     if (scratch->tree_items.capacity / sizeof(BuildItem) > KEPT_ITEMS + 4 * (uint64_t)awake->boxes.count)
         array_release(tools.memory, &scratch->tree_items); // it built a tree that has just been loaded

@@ -68,7 +68,7 @@ void cn_withdraw_body(State *state, uint32_t body) {
 }
 
 static void free_sleeper(Sleeping *sleeping, uint32_t index) {
-    list_push(&sleeping->free_sleepers, &sleeping->sleepers.items[index].slot, index);
+    list_push(&sleeping->free_sleepers, &edit_sleeper(sleeping, index)->slot, index);
 }
 
 void cn_admit_body(State *state, uint32_t body) {
@@ -99,7 +99,6 @@ bool cn_park_disabled(State *state, Memory *memory) {
         if (!(place & PLACE_DISABLED) || !is_awake(place)) continue;
         if (!cn_reserve_sleepers(memory, &state->sleeping, 1)) return false;
         cn_bed_mover(state, place & PLACE_INDEX, NONE);
-        state->sleeping.stamp++;
     }
     return true;
 }

@@ -110,6 +110,27 @@ typedef struct {
 // Movers are too large for a CPU to see by itself which comes next, so a loop fetches the one this far ahead.
 enum { MOVERS_AHEAD = 24 };
 
+// With no pose, motion or mass yet.
+static inline Mover mover_with(uint32_t body, const Latent *traits) {
+    return (Mover){.body = body,
+                   .gravity_scale = traits->gravity_scale,
+                   .principal = quat_identity(),
+                   .damping = traits->damping,
+                   .locks = traits->locks,
+                   .can_sleep = traits->can_sleep,
+                   .fast = traits->fast,
+                   .target = NONE};
+}
+
+static inline Latent traits_of(const Body *body, const Mover *mover) {
+    return (Latent){.mass = body->mass,
+                    mover->damping,
+                    mover->gravity_scale,
+                    mover->locks,
+                    mover->can_sleep,
+                    mover->fast};
+}
+
 // A pose that a kinematic body is being driven to.
 typedef struct {
     Pose pose;
@@ -152,6 +173,8 @@ typedef struct {
     uint64_t user;
     uint64_t epoch; // in which it was made
 } Collider;
+
+enum { ALL_FLAGS = 2 * CAIRN_EDIT_CONTACTS - 1 };
 
 static inline bool is_sensor(const Collider *collider) { return collider->flags & CAIRN_SENSOR; }
 

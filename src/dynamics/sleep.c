@@ -70,7 +70,7 @@ bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratc
 void cn_bed_mover(State *state, uint32_t index, uint32_t island) {
     Sleeping *sleeping = &state->sleeping;
     const uint32_t at = slot_take(&sleeping->sleepers, &sleeping->free_sleepers);
-    Mover *mover = &sleeping->sleepers.items[at].mover;
+    Mover *mover = &edit_sleeper(sleeping, at)->mover;
     *mover = state->awake.movers.items[index];
     mover->acceleration = mover->spin_acceleration = vec_zero();
     mover->lasting_force = mover->lasting_torque = vec_zero();
@@ -78,7 +78,7 @@ void cn_bed_mover(State *state, uint32_t index, uint32_t island) {
     sleeping->island_of.count = sleeping->sleepers.count;
     sleeping->island_of.items[at] = island;
     cn_remove_mover(state, index);
-    Place *place = &sleeping->places.items[mover->body];
+    Place *place = edit_place(state, mover->body);
     *place = (*place & (PLACE_KINEMATIC | PLACE_MARKS)) | PLACE_ASLEEP | at;
 }
 
@@ -119,9 +119,9 @@ static void bed_pair(State *state, uint32_t index) {
         while (awake->links.items[last].next != NONE) last = awake->links.items[last].next;
         if (kept) {
             const uint32_t at = slot_take(&sleeping->contacts, &sleeping->free_contacts);
-            SleepingIsland *island =
-                &sleeping->islands
-                     .items[sleeping->island_of.items[place_of(state, pair->bodies[1]) & PLACE_INDEX]];
+            SleepingIsland *island = edit_island(
+                sleeping, sleeping->island_of.items[place_of(state, pair->bodies[1]) & PLACE_INDEX]);
+            mark_record(&sleeping->changed.contacts, at);
             sleeping->contacts.items[at] = (SleepingContact){{1, island->first_contact},
                                                              *pair,
                                                              awake->caches.items[index],
@@ -145,7 +145,7 @@ void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch 
         uint32_t *bed = &scratch->beds.items[islands->island_of.items[i]];
         if (*bed == CANDIDATE) {
             *bed = slot_take(&sleeping->islands, &sleeping->free_islands);
-            sleeping->islands.items[*bed] = (SleepingIsland){{1, NONE}, NONE, NONE, false};
+            *edit_island(sleeping, *bed) = (SleepingIsland){{1, NONE}, NONE, NONE, false};
         }
         if (*bed != NONE) put_to_sleep(state, i, *bed);
     }
@@ -156,5 +156,4 @@ void cn_put_islands_to_sleep(State *state, const Islands *islands, SleepScratch 
             !(awake->pairs.items[i].unsolved && awake->pairs.items[i].touching))
             bed_pair(state, i);
     }
-    sleeping->stamp++;
 }

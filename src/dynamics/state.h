@@ -1,6 +1,6 @@
-// All that outlives a step, in flat arrays. It is kept in three groups by how often it changes, and a group's
-// stamp moves whenever anything in the group does, so a snapshot need copy only the groups whose stamps
-// moved.
+// All that outlives a step, in flat arrays. It is kept in three groups by how often it changes. Whatever
+// changes a record that a step would have left alone must mark it, because snapshots and the hash look only
+// at marked ones.
 #ifndef CAIRN_DYNAMICS_STATE_H
 #define CAIRN_DYNAMICS_STATE_H
 
@@ -18,7 +18,6 @@ typedef struct {
 
 // What there is, and where the static part of it stands. Only calls change it, and the step after them.
 typedef struct {
-    uint64_t stamp;
     ARRAY(Body) bodies;
     ARRAY(Collider) colliders;
     ARRAY(Joint) joints;
@@ -32,6 +31,9 @@ typedef struct {
     bool has_fast;           // some body has been marked fast
     bool has_watched_joints; // some joint has had a motor or a strength
     Tree tree;               // of static colliders
+    struct {
+        Marks bodies, colliders, joints, latents, exemptions;
+    } changed;
 } Catalog;
 
 typedef struct {
@@ -61,7 +63,6 @@ typedef struct {
 
 // What sleeps, and the maps that change only when something sleeps or wakes.
 typedef struct {
-    uint64_t stamp;
     ARRAY(Place) places;            // by body
     IndexArray proxies;             // by collider, while it is awake
     ARRAY(JointPlace) joint_places; // by joint
@@ -72,6 +73,9 @@ typedef struct {
     FreeList free_sleepers, free_contacts, free_islands;
     FreeList waking; // islands that wake as the next step begins
     Tree tree;       // of sleeping colliders
+    struct {
+        Marks places, proxies, joint_places, sleepers, contacts, islands;
+    } changed;
 } Sleeping;
 
 enum { MAX_SUBSTEPS = 64 };
@@ -114,7 +118,6 @@ typedef struct {
 
 // What a step works on. Every array is dense.
 typedef struct {
-    uint64_t stamp;
     Settings settings;
     uint64_t steps;
     uint64_t epoch;          // steps begun
@@ -137,6 +140,7 @@ typedef struct {
     KeySet pair_keys;
     IndexArray watched;      // the pairs that have asked for events or edits, so that the rest pay nothing
     IndexArray watch_places; // by pair, if it is watched
+    Marks changed_pairing;   // of those three, which are marked whole
     ARRAY(Manifold) manifolds;
     ARRAY(Link) links; // by manifold
     ARRAY(ActiveJoint) joints;
@@ -171,18 +175,6 @@ static inline void refit_awake_tree(Awake *awake, Tasks *tasks) {
     cn_tree_refit(&awake->tree, &set, tasks);
 }
 
-// Makes room in `to` for all that `from` holds, so that cn_state_copy cannot fail.
-bool cn_state_reserve_like(Memory *memory, State *to, const State *from);
-void cn_state_copy(State *to, const State *from);
-void cn_state_release(Memory *memory, State *state);
-
-// Every array, for code that treats them alike.
-typedef struct {
-    size_t offset, item_size; // in State
-} StateArray;
-
-const StateArray *cn_state_arrays(uint32_t *count);
-
 // ---- Slots. Each array that has a free list has a Slot first in its records.
 
 static inline bool in_use(Slot slot) { return slot.generation & 1; }
@@ -202,8 +194,49 @@ static inline uint32_t list_pop(FreeList *list, const Slot *first) {
 // Room for `extra` more records, and the index of one, whose generation is then odd.
 #define slots_reserve(memory, array, list, extra)                                                            \
     ((extra) <= (list)->count || array_reserve_more(memory, array, (extra) - (list)->count))
-#define slot_take(array, list) cn_slot_take(&(array)->raw, sizeof *(array)->items, list)
-uint32_t cn_slot_take(RawArray *array, size_t item_size, FreeList *list);
+#define slot_take(array, list) take_raw_slot(&(array)->raw, sizeof *(array)->items, list)
+
+static inline uint32_t take_raw_slot(RawArray *array, size_t item_size, FreeList *list) {
+    const uint32_t index = list->count ? list->first : array->count++;
+    Slot *slot = (Slot *)((char *)array->items + index * item_size);
+    if (list->count)
+        list_pop(list, slot);
+    else
+        slot->generation = 0;
+    *slot = (Slot){slot->generation | 1, NONE};
+    return index;
+}
+
+// ---- Marks
+
+static inline void mark_body(State *state, uint32_t body) {
+    mark_record(&state->catalog.changed.bodies, body), mark_record(&state->sleeping.changed.places, body);
+}
+
+static inline void mark_joint(State *state, uint32_t joint) {
+    mark_record(&state->catalog.changed.joints, joint),
+        mark_record(&state->sleeping.changed.joint_places, joint);
+}
+
+static inline Collider *edit_collider(Catalog *catalog, uint32_t index) {
+    mark_record(&catalog->changed.colliders, index);
+    return &catalog->colliders.items[index];
+}
+
+static inline Place *edit_place(State *state, uint32_t body) {
+    mark_record(&state->sleeping.changed.places, body);
+    return &state->sleeping.places.items[body];
+}
+
+static inline Sleeper *edit_sleeper(Sleeping *sleeping, uint32_t index) {
+    mark_record(&sleeping->changed.sleepers, index);
+    return &sleeping->sleepers.items[index];
+}
+
+static inline SleepingIsland *edit_island(Sleeping *sleeping, uint32_t index) {
+    mark_record(&sleeping->changed.islands, index);
+    return &sleeping->islands.items[index];
+}
 
 // ---- Bodies
 

@@ -25,19 +25,20 @@ static bool timed(Stopwatch *watch, cairn_stage stage, bool outcome) {
     return outcome;
 }
 
-static bool start_modules(const Modules *modules) {
-    for (const Module *module = modules->items; module < modules->items + modules->count; module++)
-        if (module->before_step && !module->before_step(module->self)) return false;
+static bool start_extensions(const Extensions *extensions) {
+    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
+         extension++)
+        if (extension->before_step && !extension->before_step(extension->self)) return false;
     return true;
 }
 
-static void finish_modules(const Modules *modules) {
-    for (const Module *module = modules->items; module < modules->items + modules->count; module++)
-        if (module->after_step) module->after_step(module->self);
+static void finish_extensions(const Extensions *extensions) {
+    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
+         extension++)
+        if (extension->after_step) extension->after_step(extension->self);
 }
 
 static Tools begin_work(cairn_world *world) {
-    world->state.awake.stamp++;
     world->state.awake.epoch++;
     return (Tools){&world->memory, world->tasks, &world->rules};
 }
@@ -99,7 +100,7 @@ static bool plan(cairn_world *world, Tools tools, Stopwatch *watch) {
         timed(watch, CAIRN_STAGE_ISLANDS,
               cn_attach_supplied(state, &world->contacts.order, tools.memory) &&
                   cn_choose_groups(state, &world->groups, tools.memory) &&
-                  cn_build_islands(state, &world->islands, &world->modules, tools) &&
+                  cn_build_islands(state, &world->islands, &world->extensions, tools) &&
                   cn_plan_solver(state, &world->islands, &world->groups, &world->solver, tools) &&
                   cn_list_waived_pairs(&state->awake, &world->waived, tools.memory)) &&
         timed(watch, CAIRN_STAGE_SLEEP,
@@ -128,11 +129,11 @@ bool cn_step(cairn_world *world, uint32_t steps_left) {
     Stopwatch watch = {.latest = cn_seconds()};
     ContactCounts counts = {0};
     cn_drive_to_targets(state, steps_left);
-    if (!start_modules(&world->modules) || !collide(world, tools, &watch, &counts) ||
+    if (!start_extensions(&world->extensions) || !collide(world, tools, &watch, &counts) ||
         !plan(world, tools, &watch))
         return false;
 
-    cn_solve(state, &world->modules, &world->solver, tools.tasks);
+    cn_solve(state, &world->extensions, &world->solver, tools.tasks);
     cn_undo_overflows(state, &world->islands);
     cn_detach_supplied(state, true);
     cn_reach_targets(state, steps_left);
@@ -151,7 +152,7 @@ bool cn_step(cairn_world *world, uint32_t steps_left) {
     cn_put_islands_to_sleep(state, &world->islands, &world->sleep);
     timed(&watch, CAIRN_STAGE_SLEEP, true);
     state->awake.steps++;
-    finish_modules(&world->modules);
+    finish_extensions(&world->extensions);
     record_faults(world, &counts);
     record_profile(world, &watch, &counts);
     return true;

@@ -9,9 +9,8 @@ void cn_flag_island(State *state, uint32_t body) {
     if (!(place & PLACE_ASLEEP)) return;
     Sleeping *sleeping = &state->sleeping;
     const uint32_t index = sleeping->island_of.items[place & PLACE_INDEX];
-    sleeping->stamp++;
     if (index == NONE) return;
-    SleepingIsland *island = &sleeping->islands.items[index];
+    SleepingIsland *island = edit_island(sleeping, index);
     if (!island->waking) list_push(&sleeping->waking, &island->slot, index);
     island->waking = true;
 }
@@ -40,13 +39,13 @@ Mover *cn_edit_mover(State *state, uint32_t body) {
     mover->rest_time = 0;
     mover->leeway = -1;
     state->awake.has_stale_bounds = true;
-    state->awake.stamp++;
+    if (!is_awake(place_of(state, body))) edit_sleeper(&state->sleeping, place_of(state, body) & PLACE_INDEX);
     return mover;
 }
 
 void cn_disturb_body(State *state, uint32_t body) {
-    state->catalog.stamp++, state->sleeping.stamp++, state->awake.stamp++;
     if (body == NONE) return;
+    mark_body(state, body);
     Place *place = &state->sleeping.places.items[body];
     if (!(*place & PLACE_DISTURBED)) *array_push(&state->awake.disturbed) = body;
     *place |= PLACE_DISTURBED;
@@ -152,17 +151,20 @@ static void wake_mover(State *state, const Mover *mover) {
     cn_activate_joints(state, mover->body);
 }
 
+// A pair's later manifolds find it last in the list. Only a forged save can have it elsewhere.
 static void wake_contact(Awake *awake, const SleepingContact *contact) {
-    if (!key_set_has(&awake->pair_keys, pair_key(contact->pair.colliders[0], contact->pair.colliders[1])))
-        cn_add_pair(awake, contact->pair, contact->cache);
-    cn_add_manifold(awake, awake->pairs.count - 1, &contact->manifold, contact->link.colour);
+    const uint64_t key = key_of_pair(&contact->pair);
+    if (!key_set_has(&awake->pair_keys, key)) cn_add_pair(awake, contact->pair, contact->cache);
+    const Pair *last = &awake->pairs.items[awake->pairs.count - 1];
+    if (key_of_pair(last) == key && !last->unsolved)
+        cn_add_manifold(awake, awake->pairs.count - 1, &contact->manifold, contact->link.colour);
 }
 
 static void wake_island(State *state, uint32_t index) {
     Sleeping *sleeping = &state->sleeping;
-    SleepingIsland *island = &sleeping->islands.items[index];
+    SleepingIsland *island = edit_island(sleeping, index);
     for (uint32_t at = island->first_sleeper, next; at != NONE; at = next) {
-        Sleeper *sleeper = &sleeping->sleepers.items[at];
+        Sleeper *sleeper = edit_sleeper(sleeping, at);
         if (sleeper->mover.body != NONE) wake_mover(state, &sleeper->mover);
         next = sleeper->slot.next;
         list_push(&sleeping->free_sleepers, &sleeper->slot, at);
@@ -170,6 +172,7 @@ static void wake_island(State *state, uint32_t index) {
     for (uint32_t at = island->first_contact, next; at != NONE; at = next) {
         SleepingContact *contact = &sleeping->contacts.items[at];
         wake_contact(&state->awake, contact);
+        mark_record(&sleeping->changed.contacts, at);
         next = contact->slot.next;
         list_push(&sleeping->free_contacts, &contact->slot, at);
     }
@@ -193,6 +196,5 @@ bool cn_wake_islands(State *state, SleepScratch *scratch, Memory *memory) {
         order[i] = list_pop(&sleeping->waking, &sleeping->islands.items[sleeping->waking.first].slot);
     cn_sort_keys(order, order + count, count);
     for (uint32_t i = 0; i < count; i++) wake_island(state, (uint32_t)order[i]);
-    sleeping->stamp++;
     return true;
 }

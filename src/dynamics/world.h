@@ -5,6 +5,8 @@
 
 #include "cairn/world.h"
 #include "dynamics/contacts.h"
+#include "dynamics/history/hash.h"
+#include "dynamics/history/modules.h"
 #include "dynamics/overlaps.h"
 #include "dynamics/pairs.h"
 #include "dynamics/rules.h"
@@ -35,8 +37,9 @@ typedef enum { IDLE, IN_HOOK, IN_STEP } Activity;
 
 struct cairn_world {
     State state;
-    Modules modules;
+    Extensions extensions;
     Rules rules;
+    Modules modules;
     ARRAY(Hook) hooks;
     Activity activity;
     bool hooks_ran; // before a step that has not been taken yet, for lack of memory
@@ -56,6 +59,8 @@ struct cairn_world {
     cairn_profile profile;
     SharedCount error_lock; // getters may fail on several threads at once
     cairn_error last_error;
+    History history;
+    HashCache hashes;
 };
 
 // One fixed step, of `steps_left` in its call. False, with no body moved, if memory ran out.

@@ -53,6 +53,38 @@ class Program(unittest.TestCase):
         figures = [float(word) for word in output.split() if "." in word]
         self.assertEqual(figures, [1.5, 0.5, -0.1, -0.25, -0.25, -0.25])
 
+    def test_two_peers_roll_back_and_agree(self):
+        output = example("rollback")
+        self.assertIn("they agree on 600 of 600 frames", output)
+        self.assertNotIn(" 0 rollbacks", output)
+
+    def test_a_saved_scene_carries_on_with_its_script(self):
+        part, whole = str(self.folder / "part"), str(self.folder / "whole.cairn")
+        for scene in ["conveyor"] if SHORT else ["conveyor", "bullets", "shapes"]:
+            unbroken = report("run", scene, "--steps", "50", "--save", whole)
+            cairn("run", scene, "--steps", "20", "--save", part, check=True)
+            result = cairn("diff", part, whole)
+            self.assertEqual((result.returncode, result.stdout), (1, "settings: steps is 20 in the first, and 50 in the second\n"))
+            resumed = report("run", part, "--steps", "30", "--threads", "1", "--save", part)
+            self.assertEqual((resumed["hash"], resumed["steps"]), (unbroken["hash"], 50))
+            self.assertEqual(report("diff", part, whole), {"same": True})
+
+    def test_a_save_that_is_bad_or_needs_its_game_says_so(self):
+        level, saved = self.file(YARD), str(self.folder / "yard.cairn")
+        cairn("run", level, "--drop", "3", "--steps", "1", "--save", saved, check=True)
+        self.assert_fails(2, "overwrite the level", "run", level, "--save", level)
+        self.assert_fails(2, "overwrite the save", "run", saved, "--trace", saved)
+        self.assert_fails(2, "--drop needs a level", "run", saved, "--drop", "1")
+        self.assert_fails(1, "cannot be written", "run", saved, "--steps", "0", "--save", str(self.folder / "none/a"))
+        self.assert_fails(2, "needs two saves", "diff", saved)
+        self.assert_fails(2, "not a Cairn save", "diff", saved, level)
+        self.assert_fails(1, "is empty", "run", self.file("", "empty.CAIRN"))
+        Path(saved).write_bytes(Path(saved).read_bytes()[:-9])
+        self.assert_fails(1, "yard.cairn: the save is truncated", "run", saved)
+        Path(saved).write_bytes((ROOT / "tests/saves/world-1.cairn").read_bytes())
+        self.assertIn("custom shapes made hulls: 1; modules left out: 1", cairn("run", saved, "--steps", "1", check=True).stderr)
+        self.assertEqual(cairn("run", saved, "--save", saved).returncode, 2)
+
     def test_balls_on_the_games_own_contacts_come_to_rest_on_the_bowl(self):
         output = example("own_contacts")
         self.assertEqual(output.count("is 2.50 m from"), 3)

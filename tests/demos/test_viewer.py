@@ -155,7 +155,7 @@ class Window(InFolder):
         self.do("key", "Escape")
         self.assertEqual(self.program.wait(PATIENCE), 0)
 
-    def test_a_user_steps_drags_shoots_pauses_and_switches_scene(self):
+    def test_a_user_steps_drags_shoots_pauses_rewinds_and_switches_scene(self):
         self.start(os.environ["CAIRN"], "view", "truth_heavy", "--paused", "--size", "640x360")
         self.title(r"truth_heavy .* step 0 \(paused\), 3 bodies$")
         self.do("key", "n", "n", "n")
@@ -176,6 +176,13 @@ class Window(InFolder):
         time.sleep(0.5)
         self.do("key", "n")
         self.title(rf"step {step + 1} \(paused\)")
+        self.do("key", "z")
+        self.wait_for(lambda: int(self.title(r"step (\d+) \(paused\)")[1]) <= step)
+        self.do("keydown", "z")
+        self.addCleanup(self.do, "keyup", "z")
+        self.title(r"step 0 \(paused\), 3 bodies$")
+        self.do("keyup", "z", "key", "n")
+        self.title(r"step 1 \(paused\)")
         self.do("key", "r")
         self.title(r"truth_heavy .* step 0 \(paused\), 3 bodies")
         self.do("key", "Down")

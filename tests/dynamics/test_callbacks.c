@@ -73,11 +73,13 @@ static bool meddle(Meddler *meddler, cairn_collider collider) {
         meddler->faults +=
             (status != -1 && status != CAIRN_BUSY) || cairn_world_last_error(world).status != CAIRN_BUSY;
     }
-    meddler->faults += cairn_body_destroy(world, body) != CAIRN_BUSY ||
-                       cairn_body_create(world, (cairn_body_def[]){cairn_body_defaults()}, NULL).id ||
-                       cairn_world_hash(world) || cairn_world_contacts(world, NULL, 0) ||
-                       cairn_body_contacts(world, body, NULL, 0) ||
-                       cairn_world_draw(world, &drawer) != CAIRN_BUSY;
+    meddler->faults +=
+        cairn_body_destroy(world, body) != CAIRN_BUSY ||
+        cairn_body_create(world, (cairn_body_def[]){cairn_body_defaults()}, NULL).id ||
+        cairn_world_hash(world) || cairn_world_contacts(world, NULL, 0) ||
+        cairn_body_contacts(world, body, NULL, 0) || cairn_world_draw(world, &drawer) != CAIRN_BUSY ||
+        cairn_world_save(world, NULL) != CAIRN_BUSY || cairn_world_save_file(world, "") != CAIRN_BUSY ||
+        cairn_world_compare(world, world, NULL) != CAIRN_BUSY;
     const cairn_point at = position_of(world, body);
     meddler->faults +=
         cairn_world_cast_ray(world, point(at.x, 9, at.z), vector(0, -20, 0), NULL, &hit) != CAIRN_OK ||

@@ -1,10 +1,12 @@
 // Two worlds get the same random calls: one plain, and one on four threads and four lanes, from a host with a
-// float mode of its own.
+// float mode of its own. Now and then the first strays and is rolled back, and the second is replaced by its
+// save.
 #include "dynamics/filter.h"
 #include "dynamics/handles.h"
 #include "support/busy_scene.h"
 #include "support/invariants.h"
 #include "support/random_calls.h"
+#include "support/shown.h"
 #include "support/worlds.h"
 #include "support/wrapped_api.h"
 
@@ -33,35 +35,15 @@ static void pair_up(OpenTouches *touches, cairn_contact_event event) {
                                                 : (touches->count++, touches->begun++, event);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t word) { return (hash ^ word) * 0x100000001B3u; }
-
-static uint64_t hash_events(const cairn_world *world) {
-    const cairn_contact_events contacts = cairn_world_contact_events(world);
-    const cairn_sensor_events sensors = cairn_world_sensor_events(world);
-    const cairn_impacts impacts = cairn_world_impacts(world);
-    const cairn_moves moves = cairn_world_moves(world);
-    const cairn_body_events bodies = cairn_world_body_events(world);
-    uint64_t hash = cairn_world_joint_breaks(world).count;
-    for (uint32_t i = 0; i < contacts.count; i++)
-        hash = mix(mix(hash, contacts.events[i].collider_a.id), contacts.events[i].collider_b.id);
-    for (uint32_t i = 0; i < sensors.count; i++)
-        hash = mix(mix(hash, sensors.events[i].sensor.id), sensors.events[i].visitor.id);
-    for (uint32_t i = 0; i < impacts.count; i++)
-        hash = mix(mix(hash, impacts.events[i].collider_b.id), (uint64_t)(1e6 * impacts.events[i].speed));
-    for (uint32_t i = 0; i < moves.count; i++) hash = mix(hash, moves.events[i].body.id);
-    for (uint32_t i = 0; i < bodies.count; i++)
-        hash = mix(mix(hash, bodies.events[i].body.id), (uint64_t)bodies.events[i].change);
-    return hash;
-}
-
 // ---- The two worlds
 
 typedef struct {
     cairn_world *worlds[2];
     Caller callers[2];
     OpenTouches contacts, visits;
-    Fingerprint print;
-    int stamps_kept;
+    cairn_world *mirror;
+    cairn_snapshot *latest, *turning_point;
+    Random random;
 } Trial;
 
 static void read_events(Trial *trial) {
@@ -72,21 +54,21 @@ static void read_events(Trial *trial) {
          event != sensors.events + sensors.count && sensors.count; event++)
         pair_up(&trial->visits, (cairn_contact_event){event->phase, event->sensor, event->visitor,
                                                       event->sensor_body, .body_b = event->visitor_body});
-    assert_int_equal(hash_events(trial->worlds[0]), hash_events(trial->worlds[1]));
+    assert_int_equal(hash_events(trial->worlds[0], 0), hash_events(trial->worlds[1], 0));
 }
 
 static void call_both(Trial *trial, bool checked) {
     const State *state = &trial->worlds[0]->state;
     bool shown = false;
-    if (checked) check_stamps(state, &trial->print);
+    if (checked) check_marks(trial->worlds[0], trial->latest, trial->mirror, false);
     for (int i = 0; i < 2; i++) {
         is_host_hostile = i;
         assert_int_not_equal(make_bad_call(trial->worlds[i], &trial->callers[i]), CAIRN_OK);
-        if (checked && i == 0) assert_int_equal(check_stamps(state, &trial->print), 3);
+        if (checked && i == 0) check_same_arrays(state, &trial->mirror->state);
         shown = make_random_call(trial->worlds[i], &trial->callers[i]);
     }
     is_host_hostile = false;
-    if (checked) check_stamps(state, &trial->print);
+    if (checked) check_marks(trial->worlds[0], trial->latest, trial->mirror, false);
     if (shown) read_events(trial);
 }
 
@@ -139,13 +121,59 @@ static void pass_time(Trial *trial, bool checked) {
     is_host_hostile = false;
     read_events(trial);
     assert_int_equal(cairn_world_hash(world), cairn_world_hash(trial->worlds[1]));
-    trial->stamps_kept += check_stamps(&world->state, &trial->print);
+    check_marks(trial->worlds[0], trial->latest, trial->mirror, checked);
     if (world->state.awake.disturbed.count == 0) check_graph(&world->state);
     if (!checked) return;
     for (int i = 0; i < 2; i++) assert_ok(cairn_world_update_contacts(trial->worlds[i]));
     read_events(trial);
     check_visits(trial);
 }
+
+// ---- Going back
+
+// Returns a hash of where it ends.
+static uint64_t stray(Trial *trial, Caller start, int steps) {
+    trial->callers[0] = start;
+    for (int call = 0; call < 6 * steps; call++) {
+        make_random_call(trial->worlds[0], &trial->callers[0]);
+        if (call % 6 == 3) pass_random_time(trial->worlds[0], &trial->callers[0]);
+    }
+    return hash_with_events(trial->worlds[0]);
+}
+
+// The same wrong turn is taken twice. Another snapshot follows it, and so must later catch up.
+static void roll_back(Trial *trial) {
+    cairn_world *world = trial->worlds[0];
+    const Caller faithful = trial->callers[0];
+    Caller wayward = faithful;
+    wayward.random.state = random_bits(&trial->random), wayward.keeps_hooks = true;
+    const int steps = (int)random_below(&trial->random, 4) + 1;
+    uint64_t ends[2];
+    assert_ok(cairn_world_snapshot(world, trial->turning_point));
+    assert_ok(cairn_world_copy(trial->mirror, world));
+    for (int turn = 0; turn < 2; turn++) {
+        ends[turn] = stray(trial, wayward, steps);
+        if (turn) assert_ok(cairn_world_snapshot(world, trial->latest));
+        assert_ok(cairn_world_restore(world, trial->turning_point, 0));
+        check_same_arrays(&world->state, &trial->mirror->state);
+    }
+    assert_int_equal(ends[0], ends[1]);
+    trial->callers[0] = faithful;
+}
+
+static void reload(Trial *trial) {
+    cairn_difference difference;
+    assert_ok(cairn_world_compare(trial->worlds[0], trial->worlds[1], &difference));
+    if (difference.found) fail_msg("%s: %s", difference.object, difference.field);
+    load_from(trial->worlds[1], trial->worlds[0], false);
+    load_from(trial->mirror, trial->worlds[0], true);
+    assert_int_equal(digest_of_shown(trial->mirror), digest_of_shown(trial->worlds[1]));
+    run_steps(trial->mirror, 1);
+    if (trial->mirror->state.awake.disturbed.count == 0) check_graph(&trial->mirror->state);
+    check_places(&trial->mirror->state);
+}
+
+// ---- Trials
 
 static void end_everything(Trial *trial) {
     static cairn_body bodies[MAX_RANDOM_BODIES];
@@ -158,6 +186,8 @@ static void end_everything(Trial *trial) {
     assert_true(trial->contacts.count == 0 && trial->contacts.begun > 50 && trial->visits.count == 0 &&
                 trial->visits.begun > 0);
     for (int i = 0; i < 2; i++) cairn_world_destroy(trial->worlds[i]);
+    cairn_world_destroy(trial->mirror), cairn_snapshot_destroy(trial->latest),
+        cairn_snapshot_destroy(trial->turning_point);
 }
 
 // Calls come in the last `busy` steps of every 50, so that bodies have time to fall asleep.
@@ -166,7 +196,10 @@ static void run_trial(uint64_t seed, int steps, int busy, int calls_a_step, bool
     cairn_world_def def = cairn_world_defaults();
     def.threads = 4, def.lanes = 4;
     memset(&trial, 0, sizeof trial);
-    trial.worlds[0] = make_empty_world(), trial.worlds[1] = make_world(def);
+    trial.worlds[0] = make_empty_world(), trial.worlds[1] = make_world(def),
+    trial.mirror = make_empty_world();
+    trial.latest = cairn_snapshot_create(NULL, NULL), trial.turning_point = cairn_snapshot_create(NULL, NULL),
+    trial.random.state = ~seed;
     for (int i = 0; i < 2; i++) {
         trial.callers[i] = (Caller){{seed}, .population = starts_full ? 200 : 60};
         if (starts_full) build_busy_scene(trial.worlds[i], 24);
@@ -176,9 +209,10 @@ static void run_trial(uint64_t seed, int steps, int busy, int calls_a_step, bool
         const int calls = step % 50 >= 50 - busy ? calls_a_step : 0;
         for (int call = 0; call < calls; call++) call_both(&trial, call < by_effort(2, 8, 40));
         if (calls && step % 4 == 0) read_everything(trial.worlds[0]);
+        if (random_below(&trial.random, calls ? 12 : 60) == 0) roll_back(&trial);
+        if (random_below(&trial.random, calls ? 12 : 60) == 0) reload(&trial);
         pass_time(&trial, step % 25 == 24);
     }
-    if (busy < 50) assert_at_least(trial.stamps_kept, 1);
     end_everything(&trial);
 }
 

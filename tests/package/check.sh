@@ -29,9 +29,11 @@ export PKG_CONFIG_PATH LD_LIBRARY_PATH="$PKG_CONFIG_PATH/.."
 flags=$(pkg-config --cflags --libs cairn_io)
 cc -std=c99 "$here/../../demos/hello.c" $flags -o "$work/hello"
 "$work/hello" | grep -q 'y = 0.50'
-blocks c broadphase | cc -x c -std=c99 -pedantic -Wall -Werror - $flags -o "$work/boxes"
-"$work/boxes" >"$work/printed"
-blocks text broadphase | diff - "$work/printed"
+for page in broadphase rollback; do
+    blocks c $page | cc -x c -std=c99 -pedantic -Wall -Werror - $flags -o "$work/$page"
+    "$work/$page" >"$work/printed"
+    blocks text $page | diff - "$work/printed"
+done
 cc -std=c99 "$here/glm.c" $flags -o "$work/glm"
 "$work/glm"
 

@@ -2,3 +2,4 @@ foreach(name bodies_and_contacts changes events_and_belts fast_bodies joints loa
              round_shapes seams shapes_and_meshes)
   cairn_add_test(${name} LINK cairn::cairn)
 endforeach()
+cairn_add_test(rollback LINK busy_scene)

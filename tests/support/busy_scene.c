@@ -157,6 +157,13 @@ static cairn_vec3 diamond_support(void *context, cairn_vec3 d) {
                                  : (cairn_vec3){0, 0, d.z < 0 ? -0.3f : 0.3f};
 }
 
+cairn_shape *make_busy_shape(void *context, const void *recipe, uint32_t size) {
+    (void)context;
+    cairn_custom_def def = cairn_custom_defaults();
+    def.support = diamond_support, def.recipe = recipe, def.recipe_size = size;
+    return size == 4 && memcmp(recipe, "gem", size) == 0 ? cairn_shape_custom(&def, NULL, NULL) : NULL;
+}
+
 // A closed mesh with a dent in it.
 static cairn_shape *arrowhead(void) {
     cairn_mesh_def mesh = cairn_mesh_defaults();
@@ -177,14 +184,12 @@ static void add_curiosities(Builder *builder) {
     cairn_heightfield_def field = cairn_heightfield_defaults();
     field.columns = field.rows = 7, field.heights = heights;
     add_owning(builder, def_at(cairn_shape_heightfield(&field, NULL, NULL), -3, 0.5, -33), CAIRN_BODY_STATIC);
-    cairn_custom_def custom = cairn_custom_defaults();
-    custom.support = diamond_support;
     cairn_shape *mesh = arrowhead();
     cairn_shape *shapes[] = {cairn_shape_cylinder(0.3f, 0.2f, NULL, NULL),
                              cairn_shape_cone(0.3f, 0.3f, NULL, NULL),
                              cairn_shape_tapered_capsule(0.1f, 0.2f, 0.2f, NULL, NULL),
                              cairn_shape_rounded_hull(builder->shapes[3], 0.05f, NULL, NULL),
-                             cairn_shape_custom(&custom, NULL, NULL),
+                             make_busy_shape(NULL, "gem", 4),
                              cairn_shape_scaled(mesh, (cairn_vec3){-1, 0.75f, 1.25f}, NULL, NULL),
                              cairn_shape_decompose(mesh, NULL, NULL, NULL),
                              mesh};

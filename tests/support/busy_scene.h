@@ -9,6 +9,9 @@
 // `crates` sets the size of its largest heap. A call that runs out of memory is made again, and counted.
 uint32_t build_busy_scene(cairn_world *world, int crates);
 
+// A cairn_shape_maker for its custom shape.
+cairn_shape *make_busy_shape(void *context, const void *recipe, uint32_t size);
+
 // Takes a step, after the changes that the script has for it. Returns how many calls had to be made again.
 uint32_t step_busy_scene(cairn_world *world);
 

@@ -1,7 +1,8 @@
-// The rules that a world's state keeps: its links agree, and its stamps tell of every change.
+// The rules that a world's state keeps: its links agree, and its marks tell of every change.
 #ifndef CAIRN_TESTS_INVARIANTS_H
 #define CAIRN_TESTS_INVARIANTS_H
 
+#include "cairn/cairn.h"
 #include "dynamics/bounds.h"
 #include "dynamics/graph.h"
 #include "dynamics/world.h"
@@ -26,7 +27,7 @@ static inline void check_graph(const State *state) {
     assert_int_equal(awake->pair_keys.count, awake->pairs.count);
     for (uint32_t i = 0; i < awake->pairs.count; i++) {
         const Pair *pair = &awake->pairs.items[i];
-        assert_true(key_set_has(&awake->pair_keys, pair_key(pair->colliders[0], pair->colliders[1])));
+        assert_true(key_set_has(&awake->pair_keys, key_of_pair(pair)));
         assert_true(has_both_colliders(state, pair) && (pair->watched || !pair->touching));
         if (pair->watched) assert_int_equal(awake->watched.items[awake->watch_places.items[i]], i);
         watched += pair->watched;
@@ -72,39 +73,26 @@ static inline void check_places(const State *state) {
         assert_int_equal(mover_of(state, state->awake.targets.items[i].body)->target, i);
 }
 
-typedef struct {
-    uint64_t stamps[3], sums[3];
-} Fingerprint;
-
-static inline Fingerprint fingerprint_of(const State *state) {
-    Fingerprint print = {{state->catalog.stamp, state->sleeping.stamp, state->awake.stamp}, {0}};
+// Byte for byte, trees and unused records too.
+static inline void check_same_arrays(const State *a, const State *b) {
     uint32_t count;
     for (const StateArray *entry = cn_state_arrays(&count); count--; entry++) {
-        const RawArray *array = (const RawArray *)((const char *)state + entry->offset);
-        const size_t size = array->count * entry->item_size;
-        uint64_t sum = size, word;
-        for (size_t i = 0; i + sizeof word <= size; i += sizeof word)
-            sum = sum * 31 + *(uint64_t *)memcpy(&word, (const char *)array->items + i, sizeof word);
-        for (size_t i = size - size % sizeof word; i < size; i++)
-            sum = sum * 31 + ((const uint8_t *)array->items)[i];
-        print
-            .sums[(entry->offset >= offsetof(State, sleeping)) + (entry->offset >= offsetof(State, awake))] +=
-            sum;
+        const RawArray *of_a = array_in(a, entry), *of_b = array_in(b, entry);
+        if (of_a->count != of_b->count ||
+            (of_a->count && memcmp(of_a->items, of_b->items, of_a->count * entry->item_size) != 0))
+            fail_msg("an array of track %d differs", entry->track);
     }
-    return print;
 }
 
-// Returns how many groups kept their stamps.
-static inline int check_stamps(const State *state, Fingerprint *last) {
-    const Fingerprint now = fingerprint_of(state);
-    int kept = 0;
-    for (int group = 0; group < 3; group++) {
-        if (now.stamps[group] != last->stamps[group]) continue;
-        assert_int_equal(now.sums[group], last->sums[group]);
-        kept++;
-    }
-    *last = now;
-    return kept;
+// Brings a snapshot of the world up to date, which copies only what is marked, and sees in `mirror` that it
+// is whole. That has no sums kept, so its hash checks the world's.
+static inline void check_marks(cairn_world *world, cairn_snapshot *snapshot, cairn_world *mirror,
+                               bool with_hash) {
+    const uint64_t hash = with_hash ? cairn_world_hash(world) : 0;
+    assert_ok(cairn_world_snapshot(world, snapshot));
+    assert_ok(cairn_world_restore(mirror, snapshot, 0));
+    check_same_arrays(&world->state, &mirror->state);
+    if (with_hash) assert_int_equal(hash, cairn_world_hash(mirror));
 }
 
 #endif

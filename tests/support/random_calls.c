@@ -1,5 +1,7 @@
 #include "support/random_calls.h"
 
+#include "support/busy_scene.h"
+#include "support/forging.h"
 #include "support/pair_finder.h"
 #include "support/random_joints.h"
 #include "support/wrapped_api.h"
@@ -243,7 +245,47 @@ static void copy_there_and_back(cairn_world *world) {
     cairn_world_destroy(copy);
 }
 
+// It runs within a call, in the library's float mode.
+static cairn_shape *make_any_shape(void *context, const void *recipe, uint32_t size) {
+    const bool hostile = is_host_hostile;
+    is_host_hostile = false;
+    cairn_shape *shape = (size == 4 ? make_busy_shape : make_test_shape)(context, recipe, size);
+    is_host_hostile = hostile;
+    return shape;
+}
+
+void load_from(cairn_world *to, const cairn_world *from, bool aged) {
+    cairn_bytes bytes;
+    cairn_load_def def = cairn_load_defaults();
+    def.make_shape = make_any_shape;
+    assert_ok(cairn_world_save(from, &bytes));
+    if (aged) age(bytes.data, bytes.size);
+    if (cairn_world_load(to, bytes.data, bytes.size, &def, NULL) != CAIRN_OK)
+        fail_msg("%s", cairn_world_last_error(to).message);
+    cairn_bytes_release(&bytes);
+}
+
+static void save_nothing(void *context, cairn_writer *writer) { (void)context, (void)writer; }
+static cairn_status load_nothing(void *context, cairn_reader *reader, bool commit) {
+    return (void)context, (void)reader, (void)commit, CAIRN_OK;
+}
+
+// Unlike the trials' own, this may come from a hook.
+static void save_there_and_back(const Draw *draw) {
+    cairn_module_def module = cairn_module_defaults();
+    module.name = "blank", module.save = save_nothing, module.load = load_nothing;
+    cairn_snapshot *snapshot = cairn_snapshot_create(NULL, NULL);
+    assert_ok(cairn_world_add_module(draw->world, &module));
+    assert_ok(cairn_world_snapshot(draw->world, snapshot));
+    if (draw->v.x > 0.6f) load_from(draw->world, draw->world, false);
+    if (draw->v.x < 0.8f) assert_ok(cairn_world_restore(draw->world, snapshot, draw->v.z > 0));
+    assert_int_equal(cairn_world_load_file(draw->world, "", NULL, NULL), CAIRN_SYSTEM_ERROR);
+    assert_ok(cairn_world_remove_module(draw->world, "blank"));
+    cairn_snapshot_destroy(snapshot);
+}
+
 static void change_hooks(const Draw *draw) {
+    if (draw->caller->keeps_hooks) return;
     const cairn_moment moment = draw->v.x > 0;
     if (draw->caller->hooks < 2 && draw->v.y > 0.5f)
         draw->caller->hooks +=
@@ -298,6 +340,7 @@ static bool change_world(const Draw *draw) {
         cairn_world_set_pair_finder(
             world, (cairn_pair_finder){!usual && before.threads > 1 ? offer_near_pairs : NULL, NULL});
         break;
+    case 17: save_there_and_back(draw); break;
     default: change_hooks(draw);
     }
     return false;

@@ -13,7 +13,8 @@ typedef struct {
     uint32_t population; // of bodies, that the calls tend to
     bool in_hook;
     uint32_t hooks;
-    cairn_body dead; // the latest to be destroyed
+    bool keeps_hooks; // which a restore would not put back
+    cairn_body dead;  // the latest to be destroyed
 } Caller;
 
 // The world's first body, which is its floor, is left alone. Returns whether the call may have shown new
@@ -22,6 +23,9 @@ bool make_random_call(cairn_world *world, Caller *caller);
 
 // One that must be refused. Returns its status.
 cairn_status make_bad_call(cairn_world *world, Caller *caller);
+
+// Replaces `to` by way of a save. If that is `aged`, the caches are rebuilt.
+void load_from(cairn_world *to, const cairn_world *from, bool aged);
 
 // A step or a frame, of any length.
 void pass_random_time(cairn_world *world, Caller *caller);

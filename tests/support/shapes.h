@@ -39,9 +39,19 @@ static inline cairn_vec3 brick_support(void *context, cairn_vec3 d) {
 
 static inline cairn_shape *custom_shape(cairn_support_function *support, cairn_vec3 size) {
     cairn_custom_def def = cairn_custom_defaults();
-    def.support = support, def.release = free;
+    const float recipe[4] = {size.x, size.y, size.z, support == brick_support};
+    def.support = support, def.release = free, def.recipe = recipe, def.recipe_size = sizeof recipe;
     def.context = memcpy(malloc(sizeof size), &size, sizeof size);
     return cairn_shape_custom(&def, NULL, NULL);
+}
+
+// A cairn_shape_maker for ellipsoids and bricks.
+static inline cairn_shape *make_test_shape(void *context, const void *recipe, uint32_t size) {
+    const float *numbers = recipe;
+    (void)context;
+    if (size != sizeof(float[4])) return NULL;
+    return custom_shape(numbers[3] ? brick_support : ellipsoid_support,
+                        (cairn_vec3){numbers[0], numbers[1], numbers[2]});
 }
 
 // Returns `made`, which has its own reference to `source` if it needs one.

@@ -12,12 +12,23 @@ enum { MAX_LIFTS = 4, MAX_ADVANCES = 12 };
 // that.
 #define SETTLING_COSINE 0.9999f
 
+// Whether a remembered vertex is one of the core's. A cache that has been loaded may name any.
+static inline bool has_vertex(const Convex *convex, uint32_t vertex) {
+    return vertex < (convex->kind == CORE_HULL      ? convex->shape->hull.vertex_count
+                     : convex->kind == CORE_BOX     ? 8
+                     : convex->kind == CORE_CORNERS ? convex->corner_count
+                                                    : 0);
+}
+
 static void recall(const Difference *difference, const CollisionCache *cache, Vertex fallback,
                    Simplex *simplex) {
-    simplex->count = max_u32(cache->count, 1);
+    uint32_t i = 0;
     simplex->vertices[0] = fallback;
-    for (uint32_t i = 0; i < cache->count; i++)
+    for (; i < cache->count && has_vertex(difference->a, cache->vertices_a[i]) &&
+           has_vertex(difference->b, cache->vertices_b[i]);
+         i++)
         simplex->vertices[i] = difference_vertex(difference, cache->vertices_a[i], cache->vertices_b[i]);
+    simplex->count = max_u32(i, 1);
 }
 
 // On a curve, old vertices are no help.

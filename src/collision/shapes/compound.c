@@ -5,9 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-// Releasing a compound recurses through those inside it.
-enum { MAX_PARTS = 1 << 20, MAX_NESTING = 64 };
-
 typedef struct {
     Memory memory;
     const cairn_compound_def *def;
@@ -75,21 +72,23 @@ static void add_parts(Builder *builder, uint32_t index) {
     for (const Part *part = inner->parts; part < inner->parts + inner->part_count; part++) {
         Transform transform = transform_compose(own.transform, part->transform);
         transform.rotation = quat_unit(transform.rotation);
-        *array_push(&builder->parts) =
-            (Part){part->shape, transform, index, part->material ? part->material_index : own.material_index,
-                   part->material};
+        *array_push(&builder->parts) = (Part){
+            part->shape,   transform, index, 0, part->material ? part->material_index : own.material_index,
+            part->material};
     }
 }
 
-static bool build_tree(Builder *builder) {
+static bool build_tree(Builder *builder, TreeMaker *make_tree, void *context, cairn_error *error) {
     const uint32_t count = builder->part_count;
     if (!array_reserve(&builder->memory, &builder->parts, count) ||
         !array_reserve(&builder->memory, &builder->items, count) ||
         !array_reserve(&builder->memory, &builder->nodes, most_nodes_for(count)))
-        return false;
+        return cn_fail_memory(error, "building a compound");
     for (uint32_t i = 0; i < builder->def->child_count; i++) add_parts(builder, i);
     for (uint32_t i = 0; i < count; i++)
         builder->items.items[i] = build_item(part_bounds(&builder->parts.items[i]), i);
+    if (make_tree)
+        return make_tree(context, builder->items.items, count, builder->nodes.items, &builder->nodes.count);
     builder->nodes.count = cn_build_nodes(builder->items.items, count, 1, builder->nodes.items);
     return true;
 }
@@ -120,41 +119,57 @@ static cairn_shape *pack(const Builder *builder, cairn_error *error) {
     const size_t node_bytes = builder->nodes.count * sizeof(Node),
                  part_bytes = builder->part_count * sizeof(Part);
     const size_t child_bytes = def->child_count * sizeof(cairn_child);
-    cairn_shape *shape = cn_shape_allocate(CAIRN_SHAPE_COMPOUND, CORE_NONE,
-                                           node_bytes + part_bytes + child_bytes +
-                                               def->material_count * sizeof(cairn_material),
-                                           &builder->memory.allocator, error);
+    cairn_shape *shape =
+        cn_shape_allocate(CAIRN_SHAPE_COMPOUND, CORE_NONE,
+                          node_bytes + part_bytes + child_bytes + def->child_count * sizeof(uint16_t) +
+                              def->material_count * sizeof(cairn_material),
+                          &builder->memory.allocator, error);
     if (!shape) return NULL;
     uint8_t *next = shape_arrays(shape);
     const Node *nodes = memcpy(shape_carve(&next, node_bytes), builder->nodes.items, node_bytes);
     Part *parts = shape_carve(&next, part_bytes);
     const cairn_child *children = memcpy(shape_carve(&next, child_bytes), def->children, child_bytes);
     cn_keep_materials(shape, &next, def->materials, def->material_count);
-    for (uint32_t i = 0; i < def->child_count; i++) cairn_shape_retain(children[i].shape);
+    uint16_t *indices = shape_carve(&next, def->child_count * sizeof *indices);
+    for (uint32_t i = 0; i < def->child_count; i++) {
+        cairn_shape_retain(children[i].shape);
+        indices[i] = def->material_indices ? def->material_indices[i] : 0;
+    }
     for (uint32_t i = 0; i < builder->part_count; i++) {
         parts[i] = builder->parts.items[builder->items.items[i].id];
+        parts[i].source = builder->items.items[i].id;
         if (!parts[i].material && shape->materials)
             parts[i].material = &shape->materials[parts[i].material_index];
     }
-    shape->compound =
-        (Compound){def->child_count, builder->part_count, builder->nesting, children, parts, nodes};
+    shape->compound = (Compound){def->child_count,
+                                 builder->part_count,
+                                 builder->nodes.count,
+                                 builder->nesting,
+                                 children,
+                                 indices,
+                                 parts,
+                                 nodes};
     measure(shape);
     return shape;
 }
 
-cairn_shape *cairn_shape_compound(const cairn_compound_def *def, const cairn_allocator *allocator,
-                                  cairn_error *error) {
+cairn_shape *cn_make_compound(const cairn_compound_def *def, TreeMaker *make_tree, void *context,
+                              const cairn_allocator *allocator, cairn_error *error) {
     if (!cn_check_allocator(error, allocator)) return NULL;
     Builder builder = {.memory = cn_memory_from(allocator), .def = def};
     const FloatMode host = cn_float_mode_enter();
-    const bool ready =
-        check_def(error, &builder) && (build_tree(&builder) || cn_fail_memory(error, "building a compound"));
+    const bool ready = check_def(error, &builder) && build_tree(&builder, make_tree, context, error);
     cairn_shape *shape = ready ? pack(&builder, error) : NULL;
     cn_float_mode_leave(host);
     array_release(&builder.memory, &builder.parts);
     array_release(&builder.memory, &builder.items);
     array_release(&builder.memory, &builder.nodes);
     return shape;
+}
+
+cairn_shape *cairn_shape_compound(const cairn_compound_def *def, const cairn_allocator *allocator,
+                                  cairn_error *error) {
+    return cn_make_compound(def, NULL, NULL, allocator, error);
 }
 
 cairn_child cairn_shape_child(const cairn_shape *compound, uint32_t index) {

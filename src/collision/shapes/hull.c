@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_HULL_POINTS = 1 << 22, MAX_HULL_VERTICES = 65535 }; // a pair's cache numbers vertices in 16 bits
+enum { MAX_HULL_POINTS = 1 << 22 };
 
 // Faces are flat to this share of the hull's size: a few cells of Quickhull's grid.
 #define FLATNESS 1e-5
@@ -172,6 +172,16 @@ static cairn_shape *pack(Builder *builder) {
     return shape;
 }
 
+static cairn_shape *pack_if_solid(Builder *builder, double least_radius) {
+    if (builder->faces.normals.count < 4) return refuse(builder, CAIRN_INVALID_ARGUMENT);
+    if (!array_resize(&builder->memory, &builder->vertex_of, builder->count))
+        return refuse(builder, CAIRN_OUT_OF_MEMORY);
+    cairn_shape *shape = pack(builder);
+    if (!shape || (is_weighable(shape) && (double)shape->inner_radius > least_radius)) return shape;
+    cairn_shape_release(shape);
+    return refuse(builder, CAIRN_INVALID_ARGUMENT);
+}
+
 static cairn_shape *build(Builder *builder) {
     Bounds bounds = bounds_empty();
     for (uint32_t i = 0; i < builder->count; i++)
@@ -186,14 +196,17 @@ static cairn_shape *build(Builder *builder) {
     const cairn_status status = cn_quickhull(&builder->memory, builder->points, builder->count, bounds,
                                              builder->max_vertices, &builder->facets);
     if (status != CAIRN_OK) return refuse(builder, status);
-    if (!cn_merge_facets(&builder->memory, builder->points, &builder->facets, flatness, &builder->faces) ||
-        !array_resize(&builder->memory, &builder->vertex_of, builder->count))
+    if (!cn_merge_facets(&builder->memory, builder->points, &builder->facets, flatness, &builder->faces))
         return refuse(builder, CAIRN_OUT_OF_MEMORY);
-    if (builder->faces.normals.count < 4) return refuse(builder, CAIRN_INVALID_ARGUMENT);
-    cairn_shape *shape = pack(builder);
-    if (!shape || (shape->volume > 0 && (double)shape->inner_radius > flatness / 2)) return shape;
-    cairn_shape_release(shape);
-    return refuse(builder, CAIRN_INVALID_ARGUMENT);
+    return pack_if_solid(builder, flatness / 2);
+}
+
+cairn_shape *cn_hull_of_faces(const cairn_vec3 *points, uint32_t count, const HullFaces *faces,
+                              const cairn_allocator *allocator, cairn_error *error) {
+    Builder builder = {cn_memory_from(allocator), allocator, error, points, count, .faces = *faces};
+    cairn_shape *shape = pack_if_solid(&builder, FLATNESS * (double)LEAST_SIZE);
+    array_release(&builder.memory, &builder.vertex_of);
+    return shape;
 }
 
 cairn_shape *cn_make_hull(const cairn_vec3 *points, uint32_t count, uint32_t max_vertices,
@@ -208,9 +221,7 @@ cairn_shape *cn_make_hull(const cairn_vec3 *points, uint32_t count, uint32_t max
     cairn_shape *shape = build(&builder);
     cn_float_mode_leave(host);
     array_release(&builder.memory, &builder.facets);
-    array_release(&builder.memory, &builder.faces.normals);
-    array_release(&builder.memory, &builder.faces.starts);
-    array_release(&builder.memory, &builder.faces.corners);
+    release_faces(&builder.memory, &builder.faces);
     array_release(&builder.memory, &builder.vertex_of);
     return shape;
 }

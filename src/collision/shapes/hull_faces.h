@@ -14,4 +14,10 @@ typedef struct {
 bool cn_merge_facets(Memory *memory, const cairn_vec3 *points, FacetArray *facets, double flatness,
                      HullFaces *faces);
 
+static inline void release_faces(Memory *memory, HullFaces *faces) {
+    array_release(memory, &faces->normals);
+    array_release(memory, &faces->starts);
+    array_release(memory, &faces->corners);
+}
+
 #endif

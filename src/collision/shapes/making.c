@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_MATERIALS = 65535 };
-
 cairn_shape *cn_shape_allocate(cairn_shape_kind kind, CoreKind core, size_t extra,
                                const cairn_allocator *allocator, cairn_error *error) {
     if (!cn_check_allocator(error, allocator)) return NULL;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_TRIANGLES = 1 << 26, MAX_VERTICES = 3 * MAX_TRIANGLES, TRIANGLES_A_LEAF = LEAF_SIZES - 1 };
+enum { MAX_VERTICES = 3 * MAX_TRIANGLES, TRIANGLES_A_LEAF = LEAF_SIZES - 1 };
 
 // Cells along the longest side of the bounds, and beyond each end for rounding.
 #define GRID_CELLS 65500.0f
@@ -16,6 +16,7 @@ enum { MAX_TRIANGLES = 1 << 26, MAX_VERTICES = 3 * MAX_TRIANGLES, TRIANGLES_A_LE
 typedef struct {
     Memory memory;
     const cairn_mesh_def *def;
+    const uint32_t *numbers; // by triangle of the def, or null
     Surface surface;
     ARRAY(BuildItem) items; // the triangles, in the tree's order
     ARRAY(Node) nodes;
@@ -102,11 +103,37 @@ static bool slide_window(Builder *builder) {
 
 // ---- Packing
 
-static void pack_nodes(const Builder *builder, Mesh *mesh, PackedNode *nodes) {
-    mesh->bounds = node_bounds(builder->nodes.items);
+cairn_shape *cn_allocate_mesh(const Mesh *mesh, const cairn_mesh_def *def, bool has_material_indices,
+                              MeshArrays *arrays, const cairn_allocator *allocator, cairn_error *error) {
+    const size_t count = mesh->triangle_count, node_bytes = mesh->node_count * sizeof(PackedNode);
+    const size_t window_bytes = divide_up(mesh->triangle_count, BLOCK_TRIANGLES) * sizeof(uint32_t);
+    const size_t vertex_bytes = mesh->stored_count * sizeof(Vec3),
+                 source_bytes = count * mesh->source_bits / 8 + 5;
+    const size_t each =
+        sizeof(PackedTriangle) + (has_material_indices ? sizeof(uint16_t) : 0) + (def->two_sided ? 3 : 0);
+    const size_t bytes = node_bytes + window_bytes + vertex_bytes +
+                         def->material_count * sizeof(cairn_material) + each * count + source_bytes;
+    cairn_shape *shape = cn_shape_allocate(CAIRN_SHAPE_MESH, CORE_NONE, bytes, allocator, error);
+    if (!shape) return NULL;
+    uint8_t *next = shape_arrays(shape);
+    Mesh *own = &shape->mesh;
+    *own = *mesh;
+    own->nodes = arrays->nodes = shape_carve(&next, node_bytes);
+    own->windows = arrays->windows = shape_carve(&next, window_bytes);
+    own->vertices = arrays->vertices = shape_carve(&next, vertex_bytes);
+    cn_keep_materials(shape, &next, def->materials, def->material_count);
+    own->material_indices = arrays->material_indices =
+        has_material_indices ? shape_carve(&next, count * sizeof(uint16_t)) : NULL;
+    own->triangles = arrays->triangles = shape_carve(&next, count * sizeof(PackedTriangle));
+    own->back_falls = arrays->back_falls = def->two_sided ? shape_carve(&next, 3 * count) : NULL;
+    own->sources = arrays->sources = memset(shape_carve(&next, source_bytes), 0, source_bytes);
     const float longest = 2 * vec_greatest(bounds_half(mesh->bounds));
-    mesh->grid_origin = vec_sub(mesh->bounds.min, vec_splat(longest * GRID_RIM / GRID_CELLS));
-    mesh->cells_a_metre = GRID_CELLS / vec_greatest(vec_sub(mesh->bounds.max, mesh->grid_origin));
+    own->grid_origin = vec_sub(mesh->bounds.min, vec_splat(longest * GRID_RIM / GRID_CELLS));
+    own->cells_a_metre = GRID_CELLS / vec_greatest(vec_sub(mesh->bounds.max, own->grid_origin));
+    return shape;
+}
+
+static void pack_nodes(const Builder *builder, const Mesh *mesh, PackedNode *nodes) {
     for (uint32_t i = 0; i < builder->nodes.count; i++) {
         const Node *node = &builder->nodes.items[i];
         nodes[i] = (PackedNode){.children = {LEAF, LEAF, LEAF, LEAF}};
@@ -120,35 +147,27 @@ static void pack_nodes(const Builder *builder, Mesh *mesh, PackedNode *nodes) {
             nodes[i].children[child] = node->children[child];
         }
     }
-    mesh->nodes = nodes;
 }
 
-static size_t source_bytes(const Mesh *mesh) {
-    return (size_t)mesh->triangle_count * mesh->source_bits / 8 + 5;
+static uint32_t number_of(const Builder *builder, uint32_t source) {
+    return builder->numbers ? builder->numbers[source] : source;
 }
 
-static void pack_triangles(const Builder *builder, Mesh *mesh, uint8_t **next) {
-    const cairn_mesh_def *def = builder->def;
-    const size_t count = mesh->triangle_count;
-    uint16_t *materials = def->material_indices ? shape_carve(next, count * sizeof *materials) : NULL;
-    PackedTriangle *triangles = shape_carve(next, count * sizeof *triangles);
-    uint8_t *back_falls = def->two_sided ? shape_carve(next, 3 * count) : NULL;
-    uint8_t *sources = memset(shape_carve(next, source_bytes(mesh)), 0, source_bytes(mesh));
-    for (uint32_t slot = 0; slot < count; slot++) {
+static void pack_triangles(const Builder *builder, const Mesh *mesh, const MeshArrays *arrays) {
+    for (uint32_t slot = 0; slot < mesh->triangle_count; slot++) {
         const IndexedTriangle *triangle = triangle_at(builder, slot);
         for (uint32_t k = 0; k < 3; k++) {
             const uint8_t fall = triangle->falls[k];
             const bool rises = triangle->rises >> k & 1;
-            triangles[slot].corners[k] = (uint8_t)triangle->corners[k];
-            triangles[slot].falls[k] = rises ? FLAT_EDGE : fall;
-            if (back_falls) back_falls[3 * (size_t)slot + k] = rises || fall == OPEN_EDGE ? fall : FLAT_EDGE;
+            arrays->triangles[slot].corners[k] = (uint8_t)triangle->corners[k];
+            arrays->triangles[slot].falls[k] = rises ? FLAT_EDGE : fall;
+            if (arrays->back_falls)
+                arrays->back_falls[3 * (size_t)slot + k] = rises || fall == OPEN_EDGE ? fall : FLAT_EDGE;
         }
-        if (materials) materials[slot] = def->material_indices[triangle->source];
-        const uint64_t bit = (uint64_t)slot * mesh->source_bits, word = (uint64_t)triangle->source << bit % 8;
-        for (uint32_t i = 0; i < 5; i++) sources[bit / 8 + i] |= (uint8_t)(word >> 8 * i);
+        if (arrays->material_indices)
+            arrays->material_indices[slot] = builder->def->material_indices[triangle->source];
+        set_mesh_source(arrays->sources, mesh->source_bits, slot, number_of(builder, triangle->source));
     }
-    mesh->material_indices = materials, mesh->triangles = triangles;
-    mesh->back_falls = back_falls, mesh->sources = sources;
 }
 
 // ---- Measuring
@@ -185,31 +204,24 @@ void cn_measure_mesh(cairn_shape *shape) {
 static cairn_shape *pack(const Builder *builder, cairn_error *error) {
     const cairn_mesh_def *def = builder->def;
     const Surface *surface = &builder->surface;
-    Mesh mesh = {.vertex_count = surface->vertices.count,
-                 .triangle_count = surface->triangles.count,
-                 .source_bits = highest_bit(def->triangle_count) + 1};
-    const size_t node_bytes = builder->nodes.count * sizeof(PackedNode),
-                 window_bytes = builder->windows.count * sizeof(uint32_t);
-    const size_t vertex_bytes = builder->stored.count * sizeof(Vec3);
-    const size_t each =
-        sizeof(PackedTriangle) + (def->material_indices ? sizeof(uint16_t) : 0) + (def->two_sided ? 3 : 0);
-    const size_t bytes = node_bytes + window_bytes + vertex_bytes +
-                         def->material_count * sizeof(cairn_material) + each * mesh.triangle_count +
-                         source_bytes(&mesh);
-    cairn_shape *shape =
-        cn_shape_allocate(CAIRN_SHAPE_MESH, CORE_NONE, bytes, &builder->memory.allocator, error);
+    uint32_t all_numbers = 1;
+    for (uint32_t i = 0; i < def->triangle_count; i++) all_numbers |= number_of(builder, i);
+    const Mesh counts = {.vertex_count = surface->vertices.count,
+                         .triangle_count = surface->triangles.count,
+                         .node_count = builder->nodes.count,
+                         .stored_count = builder->stored.count,
+                         .source_bits = highest_bit(all_numbers) + 1,
+                         .bounds = node_bounds(builder->nodes.items)};
+    MeshArrays arrays;
+    cairn_shape *shape = cn_allocate_mesh(&counts, def, def->material_indices != NULL, &arrays,
+                                          &builder->memory.allocator, error);
     if (!shape) return NULL;
-    uint8_t *next = shape_arrays(shape);
-    pack_nodes(builder, &mesh, shape_carve(&next, node_bytes));
-    mesh.windows = memcpy(shape_carve(&next, window_bytes), builder->windows.items, window_bytes);
-    Vec3 *vertices = shape_carve(&next, vertex_bytes);
+    pack_nodes(builder, &shape->mesh, arrays.nodes);
+    memcpy(arrays.windows, builder->windows.items, builder->windows.count * sizeof(uint32_t));
     for (uint32_t i = 0; i < builder->stored.count; i++)
-        vertices[i] = surface->vertices.items[builder->stored.items[i]];
-    mesh.vertices = vertices;
-    cn_keep_materials(shape, &next, def->materials, def->material_count);
-    pack_triangles(builder, &mesh, &next);
-    shape->closed = find_moments(&mesh, surface->closed);
-    shape->mesh = mesh;
+        arrays.vertices[i] = surface->vertices.items[builder->stored.items[i]];
+    pack_triangles(builder, &shape->mesh, &arrays);
+    shape->closed = find_moments(&shape->mesh, surface->closed);
     cn_measure_mesh(shape);
     return shape;
 }
@@ -226,10 +238,10 @@ static cairn_shape *build(Builder *builder, cairn_error *error) {
     return NULL;
 }
 
-cairn_shape *cairn_shape_mesh(const cairn_mesh_def *def, const cairn_allocator *allocator,
-                              cairn_error *error) {
+cairn_shape *cn_make_mesh(const cairn_mesh_def *def, const uint32_t *numbers,
+                          const cairn_allocator *allocator, cairn_error *error) {
     if (!cn_check_allocator(error, allocator) || !check_def(error, def)) return NULL;
-    Builder builder = {.memory = cn_memory_from(allocator), .def = def};
+    Builder builder = {.memory = cn_memory_from(allocator), .def = def, .numbers = numbers};
     const FloatMode host = cn_float_mode_enter();
     cairn_shape *shape = build(&builder, error);
     cn_float_mode_leave(host);
@@ -241,4 +253,9 @@ cairn_shape *cairn_shape_mesh(const cairn_mesh_def *def, const cairn_allocator *
     array_release(&builder.memory, &builder.stored);
     array_release(&builder.memory, &builder.latest);
     return shape;
+}
+
+cairn_shape *cairn_shape_mesh(const cairn_mesh_def *def, const cairn_allocator *allocator,
+                              cairn_error *error) {
+    return cn_make_mesh(def, NULL, allocator, error);
 }

@@ -23,7 +23,8 @@ typedef struct {
     const PackedTriangle *triangles;
     Vec3 grid_origin; // of the nodes' boxes
     float cells_a_metre;
-    uint32_t vertex_count, triangle_count;
+    uint32_t vertex_count, triangle_count, node_count;
+    uint32_t stored_count;  // of vertices, with those that are stored again
     const uint8_t *sources; // the caller's numbers, in `source_bits` each
     uint32_t source_bits;
     const uint8_t *back_falls;        // three a triangle; null unless it is two-sided
@@ -32,6 +33,17 @@ typedef struct {
     Moments moments; // about the centre of the bounds
     float half_thickness;
 } Mesh;
+
+// The same arrays, while they are being filled.
+typedef struct {
+    PackedNode *nodes;
+    uint32_t *windows;
+    Vec3 *vertices;
+    uint16_t *material_indices;
+    PackedTriangle *triangles;
+    uint8_t *back_falls;
+    uint8_t *sources; // all zeros at first
+} MeshArrays;
 
 static inline const Vec3 *mesh_window(const Mesh *mesh, uint32_t slot) {
     return mesh->vertices + mesh->windows[slot / BLOCK_TRIANGLES];
@@ -49,6 +61,11 @@ static inline uint32_t mesh_source(const Mesh *mesh, uint32_t slot) {
     uint64_t word = 0;
     UNROLL for (uint32_t i = 0; i < 5; i++) word |= (uint64_t)mesh->sources[bit / 8 + i] << 8 * i;
     return (uint32_t)(word >> bit % 8) & ((1u << mesh->source_bits) - 1);
+}
+
+static inline void set_mesh_source(uint8_t *sources, uint32_t source_bits, uint32_t slot, uint32_t source) {
+    const uint64_t bit = (uint64_t)slot * source_bits, word = (uint64_t)source << bit % 8;
+    UNROLL for (uint32_t i = 0; i < 5; i++) sources[bit / 8 + i] |= (uint8_t)(word >> 8 * i);
 }
 
 static inline Vec3 on_mesh_grid(const Mesh *mesh, Vec3 point) {

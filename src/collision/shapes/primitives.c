@@ -27,15 +27,11 @@ static void measure_grown_box(cairn_shape *shape, Vec3 half, float radius) {
     set_inner_radius(shape, radius + vec_least(half));
 }
 
-static cairn_shape *make_grown_box(cairn_shape_kind kind, Vec3 half, float radius,
-                                   const cairn_allocator *allocator, cairn_error *error) {
+cairn_shape *cn_make_grown_box(cairn_shape_kind kind, Vec3 half, float radius,
+                               const cairn_allocator *allocator, cairn_error *error) {
     cairn_shape *shape = cn_shape_allocate(kind, half.x > 0 ? CORE_BOX : CORE_CORNERS, 0, allocator, error);
     if (!shape) return NULL;
     const FloatMode host = cn_float_mode_enter();
-    if (kind == CAIRN_SHAPE_ROUNDED_BOX) {
-        radius = min_f(radius, (1 - LEAST_CORE_SHARE) * vec_least(half));
-        half = vec_sub(half, vec_splat(radius));
-    }
     measure_grown_box(shape, half, radius);
     const double a = (double)half.x, b = (double)half.y, c = (double)half.z, r = (double)radius;
     const double volume = shape->volume =
@@ -58,14 +54,14 @@ cairn_shape cn_passing_box(Vec3 half_extents) {
 
 cairn_shape *cairn_shape_sphere(float radius, const cairn_allocator *allocator, cairn_error *error) {
     if (!check_size(error, "radius", radius, LEAST_SIZE)) return NULL;
-    return make_grown_box(CAIRN_SHAPE_SPHERE, vec_zero(), radius, allocator, error);
+    return cn_make_grown_box(CAIRN_SHAPE_SPHERE, vec_zero(), radius, allocator, error);
 }
 
 cairn_shape *cairn_shape_capsule(float radius, float half_height, const cairn_allocator *allocator,
                                  cairn_error *error) {
     if (!check_size(error, "radius", radius, LEAST_SIZE) || !check_size(error, "half_height", half_height, 0))
         return NULL;
-    return make_grown_box(CAIRN_SHAPE_CAPSULE, vec(0, half_height, 0), radius, allocator, error);
+    return cn_make_grown_box(CAIRN_SHAPE_CAPSULE, vec(0, half_height, 0), radius, allocator, error);
 }
 
 static bool check_half_extents(cairn_error *error, cairn_vec3 half_extents) {
@@ -74,7 +70,7 @@ static bool check_half_extents(cairn_error *error, cairn_vec3 half_extents) {
 
 cairn_shape *cairn_shape_box(cairn_vec3 half_extents, const cairn_allocator *allocator, cairn_error *error) {
     if (!check_half_extents(error, half_extents)) return NULL;
-    return make_grown_box(CAIRN_SHAPE_BOX, vec_import(half_extents), 0, allocator, error);
+    return cn_make_grown_box(CAIRN_SHAPE_BOX, vec_import(half_extents), 0, allocator, error);
 }
 
 cairn_shape *cairn_shape_rounded_box(cairn_vec3 half_extents, float radius, const cairn_allocator *allocator,
@@ -83,7 +79,12 @@ cairn_shape *cairn_shape_rounded_box(cairn_vec3 half_extents, float radius, cons
     if (!check_half_extents(error, half_extents) ||
         !cn_check_range(error, "radius", (double)radius, 0, (double)vec_least(half)))
         return NULL;
-    return make_grown_box(CAIRN_SHAPE_ROUNDED_BOX, half, radius, allocator, error);
+    const FloatMode host = cn_float_mode_enter();
+    radius = min_f(radius, (1 - LEAST_CORE_SHARE) * vec_least(half));
+    cairn_shape *shape = cn_make_grown_box(CAIRN_SHAPE_ROUNDED_BOX, vec_sub(half, vec_splat(radius)), radius,
+                                           allocator, error);
+    cn_float_mode_leave(host);
+    return shape;
 }
 
 // ---- Cylinders and cones: a stack of discs whose radius is m + k s, for s = y / h from -1 to 1

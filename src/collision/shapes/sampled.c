@@ -4,6 +4,7 @@
 #include "collision/shapes/moments.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // Directions are a grid of this many cells a side on each face of a cube.
 enum { FINE_CELLS = 32 };
@@ -21,16 +22,6 @@ typedef struct {
     double area;
     float nearest, farthest; // of the support planes, and of the core's points
 } Survey;
-
-static Vec3 cube_direction(int face, int cells, int i, int k) {
-    const int axis = face / 2;
-    const float sign = face % 2 ? -1.0f : 1.0f;
-    Vec3 direction;
-    direction.raw[axis] = sign;
-    direction.raw[(axis + 1) % 3] = (float)(2 * i - cells) / (float)cells;
-    direction.raw[(axis + 2) % 3] = sign * (float)(2 * k - cells) / (float)cells;
-    return direction;
-}
 
 static Point sample(Survey *survey, Vec3 direction) {
     const Vec3 unit = vec_unit(vec_mul(direction, survey->stretch));
@@ -109,21 +100,28 @@ static bool check_spheres(cairn_error *error, const cairn_sphere *spheres, uint3
     return true;
 }
 
+cairn_shape *cn_make_spheres(const cairn_sphere *cores, uint32_t count, float radius,
+                             const cairn_allocator *allocator, cairn_error *error) {
+    if (!check_spheres(error, cores, count) || !check_size(error, "radius", radius, 0)) return NULL;
+    cairn_shape *shape =
+        cn_shape_allocate(CAIRN_SHAPE_MULTI_SPHERE, CORE_SPHERES, count * sizeof *cores, allocator, error);
+    if (!shape) return NULL;
+    shape->radius = radius;
+    shape->spheres = (Spheres){count, memcpy(shape_arrays(shape), cores, count * sizeof *cores)};
+    return measure_or_refuse(shape, "the hull of the spheres", error);
+}
+
 cairn_shape *cairn_shape_multi_sphere(const cairn_sphere *spheres, uint32_t count,
                                       const cairn_allocator *allocator, cairn_error *error) {
     if (!check_spheres(error, spheres, count)) return NULL;
-    cairn_shape *shape =
-        cn_shape_allocate(CAIRN_SHAPE_MULTI_SPHERE, CORE_SPHERES, count * sizeof *spheres, allocator, error);
-    if (!shape) return NULL;
     const FloatMode host = cn_float_mode_enter();
-    cairn_sphere *cores = (cairn_sphere *)shape_arrays(shape);
-    shape->radius = GREATEST_SIZE;
-    for (uint32_t i = 0; i < count; i++) shape->radius = min_f(shape->radius, spheres[i].radius);
+    cairn_sphere cores[MAX_SPHERES];
+    float radius = GREATEST_SIZE;
+    for (uint32_t i = 0; i < count; i++) radius = min_f(radius, spheres[i].radius);
     for (uint32_t i = 0; i < count; i++)
-        cores[i] = (cairn_sphere){spheres[i].centre, spheres[i].radius - shape->radius};
-    shape->spheres = (Spheres){count, cores};
+        cores[i] = (cairn_sphere){spheres[i].centre, spheres[i].radius - radius};
     cn_float_mode_leave(host);
-    return measure_or_refuse(shape, "the hull of the spheres", error);
+    return cn_make_spheres(cores, count, radius, allocator, error);
 }
 
 // ---- The game's own
@@ -156,16 +154,19 @@ cairn_shape *cairn_shape_custom(const cairn_custom_def *def, const cairn_allocat
                                 cairn_error *error) {
     if (!cn_check_not_null(error, "def", def) ||
         !cn_check_cookie(error, "cairn_custom_defaults", def->cookie) ||
-
-        !check_size(error, "radius", def->radius, 0))
+        !check_size(error, "radius", def->radius, 0) ||
+        !cn_check_range(error, "recipe_size", def->recipe_size, 0, MAX_RECIPE_BYTES) ||
+        (def->recipe_size && !cn_check_not_null(error, "recipe", def->recipe)))
         return NULL;
     const FloatMode host = cn_float_mode_enter();
     const bool sound = check_support(error, def);
     cn_float_mode_leave(host);
     cairn_shape *shape =
-        sound ? cn_shape_allocate(CAIRN_SHAPE_CUSTOM, CORE_CUSTOM, 0, allocator, error) : NULL;
+        sound ? cn_shape_allocate(CAIRN_SHAPE_CUSTOM, CORE_CUSTOM, def->recipe_size, allocator, error) : NULL;
     if (!shape) return NULL;
     shape->custom = *def, shape->custom.release = NULL;
+    shape->custom.recipe =
+        def->recipe_size ? memcpy(shape_arrays(shape), def->recipe, def->recipe_size) : NULL;
     shape->radius = def->radius;
     shape->bounds = bounds_around(vec_zero(), vec_splat(GREATEST_VERTEX));
     shape = measure_or_refuse(shape, "the shape that `support` describes", error);

@@ -7,6 +7,7 @@
 #include "collision/shapes/heightfield.h"
 #include "collision/shapes/hull.h"
 #include "collision/shapes/mesh.h"
+#include "core/array.h"
 #include "core/atomic.h"
 #include "core/bounds.h"
 
@@ -38,16 +39,18 @@ typedef struct {
     cairn_shape *shape;
     Transform transform;
     uint32_t child;
+    uint32_t source; // its place before it was sorted into the tree
     uint16_t material_index;
     const cairn_material *material; // or null
 } Part;
 
 typedef struct {
-    uint32_t child_count, part_count;
+    uint32_t child_count, part_count, node_count;
     uint32_t nesting; // 1 if no child is a compound
     const cairn_child *children;
-    const Part *parts; // in the tree's order
-    const Node *nodes; // the first is the root, and a leaf is one part
+    const uint16_t *material_indices; // by child
+    const Part *parts;                // in the tree's order
+    const Node *nodes;                // the first is the root, and a leaf is one part
 } Compound;
 
 struct cairn_shape {
@@ -82,6 +85,13 @@ struct cairn_shape {
     cairn_allocator allocator;
     size_t bytes; // of the one block that holds the shape and its arrays
 };
+
+// With a reference to each.
+typedef ARRAY(cairn_shape *) ShapeArray;
+
+static inline void drop_shapes(ShapeArray *shapes) {
+    while (shapes->count) cairn_shape_release(shapes->items[--shapes->count]);
+}
 
 // The sizes that a shape may have, in m. Below the least, floats cannot hold its inertia's inverse squared.
 #define LEAST_SIZE 1e-4f

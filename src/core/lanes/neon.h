@@ -42,25 +42,9 @@ LANE_INLINE Lane magnitude(Lane a) { return vabsq_f32(a); }
 LANE_INLINE Lane least(Lane a, Lane b) { return choose(less(a, b), a, b); }
 LANE_INLINE Lane most(Lane a, Lane b) { return choose(less(b, a), a, b); }
 
-LANE_INLINE void transpose(const Lane in[4], Lane out[4]) {
-    const Lane low02 = vzip1q_f32(in[0], in[2]), high02 = vzip2q_f32(in[0], in[2]);
-    const Lane low13 = vzip1q_f32(in[1], in[3]), high13 = vzip2q_f32(in[1], in[3]);
-    out[0] = vzip1q_f32(low02, low13);
-    out[1] = vzip2q_f32(low02, low13);
-    out[2] = vzip1q_f32(high02, high13);
-    out[3] = vzip2q_f32(high02, high13);
-}
+LANE_INLINE Lane low_halves(Lane a, Lane b) { return vzip1q_f32(a, b); }
+LANE_INLINE Lane high_halves(Lane a, Lane b) { return vzip2q_f32(a, b); }
 
-LANE_INLINE void gather_row(const float *const from[4], Lane row[4]) {
-    const Lane records[4] = {load_lanes(from[0]), load_lanes(from[1]), load_lanes(from[2]),
-                             load_lanes(from[3])};
-    transpose(records, row);
-}
-
-LANE_INLINE void scatter_row(float *const to[4], const Lane row[4]) {
-    Lane records[4];
-    transpose(row, records);
-    UNROLL for (int i = 0; i < 4; i++) store_lanes(to[i], records[i]);
-}
+#include "core/lanes/rows_of_four.h"
 
 #endif

@@ -7,15 +7,11 @@
 #include <math.h>
 
 #define LANE_SET_NAME "portable"
-#if LANE_WIDTH == 1
 #define LANE_INLINE FORCE_INLINE
+#if LANE_WIDTH == 1
 #define AT(lane, i) (lane)
 typedef float Lane;
 #else
-// Emulation is for checking, so small code matters more than speed.
-#define LANE_INLINE static inline
-#undef UNROLL
-#define UNROLL
 #define AT(lane, i) (lane).at[i]
 typedef struct {
     float at[LANE_WIDTH];

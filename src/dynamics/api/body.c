@@ -49,7 +49,7 @@ cairn_status cairn_body_set_user(cairn_world *world, cairn_body body, uint64_t u
     const uint32_t index = body_to_change(world, body);
     if (index == NONE) return refusal(world);
     world->state.catalog.bodies.items[index].user = user;
-    world->state.catalog.stamp++;
+    mark_body(&world->state, index);
     return CAIRN_OK;
 }
 

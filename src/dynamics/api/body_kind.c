@@ -10,12 +10,14 @@
 void cn_keep_latent(Catalog *catalog, uint32_t body, const Latent *settings) {
     const uint32_t index = catalog->bodies.items[body].latent =
         slot_take(&catalog->latents, &catalog->free_latents);
+    mark_record(&catalog->changed.latents, index);
     catalog->latents.items[index] = *settings;
     catalog->latents.items[index].slot = (Slot){1, NONE};
 }
 
 void cn_drop_latent(Catalog *catalog, uint32_t body) {
     uint32_t *index = &catalog->bodies.items[body].latent;
+    mark_record(&catalog->changed.latents, *index);
     list_push(&catalog->free_latents, &catalog->latents.items[*index].slot, *index);
     *index = NONE;
 }
@@ -24,17 +26,9 @@ void cn_mobilise_body(State *state, uint32_t body, Place kind, const Latent *set
     Body *record = &state->catalog.bodies.items[body];
     Place *place = &state->sleeping.places.items[body];
     *place = (*place & PLACE_MARKS) | kind;
-    cn_add_mover(state, &(Mover){.pose = record->pose,
-                                 .previous = record->pose,
-                                 .body = body,
-                                 .gravity_scale = settings->gravity_scale,
-                                 .orientation = record->pose.rotation,
-                                 .principal = quat_identity(),
-                                 .damping = settings->damping,
-                                 .locks = settings->locks,
-                                 .can_sleep = settings->can_sleep,
-                                 .fast = settings->fast,
-                                 .target = NONE});
+    Mover mover = mover_with(body, settings);
+    mover.pose = mover.previous = record->pose, mover.orientation = record->pose.rotation;
+    cn_add_mover(state, &mover);
     record->mass = settings->mass;
     state->catalog.has_fast |= settings->fast;
 }
@@ -42,13 +36,7 @@ void cn_mobilise_body(State *state, uint32_t body, Place kind, const Latent *set
 static void immobilise(State *state, uint32_t body) {
     Body *record = &state->catalog.bodies.items[body];
     const Mover *mover = mover_of(state, body);
-    cn_keep_latent(&state->catalog, body,
-                   &(Latent){.mass = record->mass,
-                             mover->damping,
-                             mover->gravity_scale,
-                             mover->locks,
-                             mover->can_sleep,
-                             mover->fast});
+    cn_keep_latent(&state->catalog, body, (Latent[]){traits_of(record, mover)});
     record->pose = mover->pose;
     cn_drop_mover(state, body);
     Place *place = &state->sleeping.places.items[body];

@@ -136,6 +136,7 @@ static uint32_t add_record(State *state, const cairn_body_def *def) {
                      .first_joint = NONE, .first_exemption = NONE,
                      .latent = NONE,      .given_mass = def->mass};
     (void)cn_check_rotation(NULL, "", &record->pose.rotation); // which normalises it
+    mark_body(state, body);
     catalog->body_count++;
     if (body == state->sleeping.places.count) *array_push(&state->sleeping.places) = 0;
     Place *place = &state->sleeping.places.items[body];
@@ -193,7 +194,6 @@ static bool create(cairn_world *world, const cairn_body_def *defs, uint32_t coun
     }
     if (!reserve(world, &needs)) return false;
     Arrivals *arrivals = needs.static_boxes >= LEAST_BULK ? &world->arrivals : NULL;
-    cn_disturb_body(&world->state, NONE);
     for (uint32_t i = 0; i < count; i++) bodies[i] = add_body(&world->state, &defs[i], arrivals);
     if (!arrivals) return true;
     add_arrivals(&world->state, arrivals);

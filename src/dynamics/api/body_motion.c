@@ -286,7 +286,6 @@ cairn_status cairn_body_set_fast(cairn_world *world, cairn_body body, bool fast)
     if (mover_of(&world->state, index)->fast == fast) return CAIRN_OK;
     cn_edit_mover(&world->state, index)->fast = fast;
     world->state.catalog.has_fast |= fast;
-    world->state.catalog.stamp++;
     return CAIRN_OK;
 }
 

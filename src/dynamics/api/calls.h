@@ -57,6 +57,7 @@ bool cn_check_room(cairn_error *error, const char *objects, uint32_t count, cons
 bool cn_check_collider_shape(cairn_error *error, const cairn_shape *shape, bool dynamic);
 bool cn_check_collider_settings(cairn_error *error, float density, const cairn_material *material,
                                 uint32_t flags);
+bool cn_place_collider(cairn_error *error, Collider *collider, cairn_transform transform);
 bool cn_reserve_colliders(cairn_world *world, uint32_t extra);
 uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record); // with no box yet
 void cn_drop_collider(State *state, uint32_t index); // once it is off its body's list
@@ -79,6 +80,10 @@ static inline Place place_for(cairn_body_kind kind) {
 
 // The body, if it is of a kind that has `what`.
 uint32_t cn_find_moving(cairn_world *world, cairn_body body, Place refused, const char *what);
+
+// After the whole state has been replaced: no scratch, snapshot or hash of the old one is any guide to it. It
+// is given the old one's counts of changes to the graph.
+void cn_forget_state(cairn_world *world, uint64_t topology, uint64_t joint_topology);
 
 Pose cn_render_pose(const State *state, uint32_t body);
 

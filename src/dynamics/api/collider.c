@@ -3,8 +3,6 @@
 #include "dynamics/mass.h"
 #include "dynamics/presence.h"
 
-enum { ALL_FLAGS = 2 * CAIRN_EDIT_CONTACTS - 1 };
-
 cairn_collider_def cairn_collider_defaults(void) {
     return (cairn_collider_def){.cookie = DEF_COOKIE,
                                 .transform.rotation = {0, 0, 0, 1},
@@ -29,7 +27,7 @@ static bool check_flags(cairn_error *error, uint32_t flags) {
     return cn_check_range(error, "flags", flags, 0, ALL_FLAGS);
 }
 
-static bool place_collider(cairn_error *error, Collider *collider, cairn_transform transform) {
+bool cn_place_collider(cairn_error *error, Collider *collider, cairn_transform transform) {
     if (!cn_check_transform(error, "transform", transform, &collider->transform)) return false;
     collider->at_origin =
         vec_is_zero(collider->transform.position) && vec_is_zero(quat_vector(collider->transform.rotation));
@@ -62,7 +60,7 @@ static bool check_def(cairn_error *error, const cairn_collider_def *def, bool dy
                          .filter = def->filter,
                          .user = def->user};
     return cn_check_collider_shape(error, def->shape, dynamic) &&
-           place_collider(error, record, def->transform) &&
+           cn_place_collider(error, record, def->transform) &&
            cn_check_collider_settings(error, def->density, &def->material, def->flags);
 }
 
@@ -82,7 +80,7 @@ bool cn_reserve_colliders(cairn_world *world, uint32_t extra) {
 uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
     Catalog *catalog = &state->catalog;
     const uint32_t index = slot_take(&catalog->colliders, &catalog->free_colliders);
-    Collider *collider = &catalog->colliders.items[index];
+    Collider *collider = edit_collider(catalog, index);
     const Slot slot = collider->slot;
     *collider = *record;
     collider->slot = slot, collider->body = body, collider->epoch = state->awake.epoch;
@@ -91,6 +89,7 @@ uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
     cairn_shape_retain(collider->shape);
     catalog->collider_count++;
     catalog->flags_seen |= collider->flags;
+    mark_record(&state->sleeping.changed.proxies, index);
     if (index == state->sleeping.proxies.count) *array_push(&state->sleeping.proxies) = NONE;
     tree_expect_ids(&state->sleeping.tree, index + 1);
     return index;
@@ -98,7 +97,7 @@ uint32_t cn_add_collider(State *state, uint32_t body, const Collider *record) {
 
 void cn_drop_collider(State *state, uint32_t index) {
     Catalog *catalog = &state->catalog;
-    Collider *collider = &catalog->colliders.items[index];
+    Collider *collider = edit_collider(catalog, index);
     cn_remove_box(state, index);
     catalog->collider_count--;
     cairn_shape_release(collider->shape);
@@ -156,7 +155,7 @@ cairn_status cairn_collider_destroy(cairn_world *world, cairn_collider collider)
     const bool valid = plan_mass(world, body, NULL, index, &mass);
     if (valid) {
         uint32_t *link = &catalog->bodies.items[body].first_collider;
-        while (*link != index) link = &catalog->colliders.items[*link].next;
+        while (*link != index) link = &edit_collider(catalog, *link)->next;
         *link = catalog->colliders.items[index].next;
         cn_drop_collider(&world->state, index);
         cn_refit_body(&world->state, body, mass);
@@ -219,9 +218,9 @@ uint64_t cairn_collider_user(const cairn_world *world, cairn_collider collider) 
 
 // ---- Changing
 
-static Collider *edit_collider(cairn_world *world, uint32_t index) {
+static Collider *disturb_collider(cairn_world *world, uint32_t index) {
     cn_disturb_collider(&world->state, index);
-    return &world->state.catalog.colliders.items[index];
+    return edit_collider(&world->state.catalog, index);
 }
 
 typedef struct {
@@ -239,7 +238,7 @@ static void disturb_cell(void *context, Bounds cell) {
 // Wakes all around it as it was and as it will be; or, if only the cells of a heightfield differ, around
 // those.
 static void replace_collider(State *state, uint32_t index, const Collider *changed) {
-    Collider *collider = &state->catalog.colliders.items[index];
+    Collider *collider = edit_collider(&state->catalog, index);
     cairn_shape *old = collider->shape;
     Terrain terrain = {state, collider_pose(collider, pose_of(state, collider->body)), is_watchful(collider)};
     const bool edited =
@@ -280,7 +279,7 @@ static bool change_shape(cairn_world *world, Collider *copy, const void *value) 
 }
 
 static bool change_transform(cairn_world *world, Collider *copy, const void *value) {
-    return place_collider(&world->last_error, copy, *(const cairn_transform *)value);
+    return cn_place_collider(&world->last_error, copy, *(const cairn_transform *)value);
 }
 
 static bool change_density(cairn_world *world, Collider *copy, const void *value) {
@@ -311,21 +310,20 @@ cairn_status cairn_collider_set_material(cairn_world *world, cairn_collider coll
                                          cairn_material material) {
     const uint32_t index = collider_to_change(world, collider);
     if (index == NONE || !cn_check_material(&world->last_error, "material", material)) return refusal(world);
-    edit_collider(world, index)->material = material;
+    disturb_collider(world, index)->material = material;
     return CAIRN_OK;
 }
 
 cairn_status cairn_collider_set_filter(cairn_world *world, cairn_collider collider, cairn_filter filter) {
     const uint32_t index = collider_to_change(world, collider);
     if (index == NONE) return refusal(world);
-    edit_collider(world, index)->filter = filter;
+    disturb_collider(world, index)->filter = filter;
     return CAIRN_OK;
 }
 
 cairn_status cairn_collider_set_user(cairn_world *world, cairn_collider collider, uint64_t user) {
     const uint32_t index = collider_to_change(world, collider);
     if (index == NONE) return refusal(world);
-    world->state.catalog.colliders.items[index].user = user;
-    world->state.catalog.stamp++;
+    edit_collider(&world->state.catalog, index)->user = user;
     return CAIRN_OK;
 }

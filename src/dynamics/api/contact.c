@@ -66,7 +66,6 @@ static bool supply(cairn_world *world, const cairn_contact_def *defs, uint32_t c
     for (uint32_t i = 0; i < count; i++)
         *array_push(&awake->supplied) =
             (Supplied){{defs[i].body_a, defs[i].body_b}, defs[i].patch, defs[i].material, .index = NONE};
-    awake->stamp++;
     return true;
 }
 

@@ -1,4 +1,4 @@
-// What a world can tell about itself: lists, counters, the profile and the hash.
+// What a world can tell about itself: lists, counters and the profile.
 #include "dynamics/api/calls.h"
 
 #include <string.h>
@@ -80,55 +80,4 @@ const char *cairn_stage_name(cairn_stage stage) {
     static const char *const names[CAIRN_STAGE_COUNT] = {"bounds", "pairs", "contacts", "islands",
                                                          "solve",  "sweep", "events",   "sleep"};
     return stage >= 0 && stage < CAIRN_STAGE_COUNT ? names[stage] : "unknown";
-}
-
-// ---- The hash
-
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 32;
-}
-
-// Of floats that have no padding among them.
-static uint64_t mix_floats(uint64_t hash, const void *floats, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
-        uint32_t word;
-        memcpy(&word, (const char *)floats + at, sizeof word);
-        hash = mix(hash, word);
-    }
-    return hash;
-}
-
-static uint64_t mix_body(uint64_t hash, const State *state, uint32_t body) {
-    const Pose *pose = pose_of(state, body);
-    const Place place = place_of(state, body);
-    const Mover *mover = mover_at(state, place);
-    uint64_t position[3];
-    memcpy(position, &pose->position, sizeof position);
-    hash = mix(mix(mix(mix(hash, body_handle(state, body).id), position[0]), position[1]), position[2]);
-    hash = mix_floats(hash, &pose->rotation, sizeof pose->rotation);
-    if (place & PLACE_DISABLED) hash = mix(hash, PLACE_DISABLED);
-    if (!mover) return hash;
-    hash = mix_floats(mix_floats(hash, &mover->velocity, sizeof mover->velocity), &mover->spin,
-                      sizeof mover->spin);
-    return mix(hash, is_awake(place) || is_waking(state, place));
-}
-
-uint64_t cairn_world_hash(const cairn_world *world) {
-    if (!cn_may_read_contacts(world)) return 0;
-    const State *state = &world->state;
-    uint64_t hash = 1;
-    for (uint32_t body = 0; body < state->catalog.bodies.count; body++)
-        if (in_use(state->catalog.bodies.items[body].slot)) hash = mix_body(hash, state, body);
-    for (uint32_t i = 0; i < state->awake.manifolds.count; i++) {
-        const Manifold *manifold = &state->awake.manifolds.items[i];
-        hash = mix_floats(mix_floats(hash, manifold->forces, sizeof manifold->forces), &manifold->shear,
-                          sizeof manifold->shear);
-    }
-    for (uint32_t i = 0; i < state->awake.joints.count; i++)
-        hash = mix_floats(hash, &state->awake.joints.items[i].load, sizeof(JointLoad));
-    for (const Module *module = world->modules.items; module < world->modules.items + world->modules.count;
-         module++)
-        if (module->hash) hash = mix(hash, module->hash(module->self));
-    return hash;
 }

@@ -272,6 +272,7 @@ static bool change_ratio(cairn_world *world, uint32_t index, const void *value) 
     double angles[2];
     if (!cn_check_ratio(&world->last_error, joint_at(world, index)->kind, ratio)) return false;
     (void)cn_read_joint(&world->state, index, angles);
+    mark_joint(&world->state, index);
     detail->phase += ((double)detail->ratio - (double)ratio) * angles[0];
     replace(world, index, &detail->ratio, &ratio, sizeof ratio);
     return true;
@@ -314,6 +315,6 @@ cairn_status cairn_joint_set_user(cairn_world *world, cairn_joint joint, uint64_
     const uint32_t index = joint_to_change(world, joint);
     if (index == NONE) return refusal(world);
     detail_at(world, index)->user = user;
-    world->state.catalog.stamp++;
+    mark_joint(&world->state, index);
     return CAIRN_OK;
 }

@@ -8,6 +8,7 @@
 
 #define GREATEST_POSITION 1e9 // m or rad
 #define GREATEST_FORCE 1e18   // N or N m, short of infinite
+#define GREATEST_TERM 1e9     // that a row's vectors may have on any axis
 
 static inline uint32_t find_joint(const cairn_world *world, cairn_joint joint) {
     return cn_find(world, JOINT_HANDLE, joint.id, "joint");
@@ -26,6 +27,8 @@ bool cn_check_spring(cairn_error *error, cairn_spring spring);
 bool cn_check_strength(cairn_error *error, cairn_joint_strength strength);
 bool cn_check_ratio(cairn_error *error, uint32_t kind, float ratio);
 bool cn_check_frames(cairn_error *error, cairn_joint_frames *frames);
+bool cn_check_row(cairn_error *error, const cairn_joint_row *row, uint32_t index,
+                  uint32_t count); // but for its terms
 bool cn_check_has_axis(cairn_error *error, uint32_t kind, cairn_axis axis);
 
 // Also puts the joint's length in place of CAIRN_PRESENT_LENGTH.

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-// The most that a term's vectors may have on any axis.
-#define GREATEST_TERM 1e9
-
 cairn_joint_row cairn_joint_row_defaults(void) {
     return (cairn_joint_row){
         .cookie = DEF_COOKIE, .min_force = -INFINITY, .max_force = INFINITY, .bound_row = -1};
@@ -24,7 +21,7 @@ static bool check_terms(cairn_world *world, const cairn_joint_row *row, uint32_t
     return cn_find_joint_bodies(world, (cairn_body[]){row->a.body, row->b.body, row->c.body}, fields, bodies);
 }
 
-static bool check_row(cairn_error *error, const cairn_joint_row *row, uint32_t index, uint32_t count) {
+bool cn_check_row(cairn_error *error, const cairn_joint_row *row, uint32_t index, uint32_t count) {
     return cn_check_range(error, "speed", (double)row->speed, -GREATEST_SPEED, GREATEST_SPEED) &&
            cn_check_range(error, "error", (double)row->error, -GREATEST_POSITION, GREATEST_POSITION) &&
            cn_check_range(error, "min_force", (double)row->min_force, (double)-INFINITY, GREATEST_FORCE) &&
@@ -46,7 +43,7 @@ static bool check_rows(cairn_world *world, const cairn_joint_row *rows, uint32_t
     if (count && !cn_check_not_null(error, "rows", rows)) return false;
     for (uint32_t i = 0; i < count; i++) {
         if (!cn_check_cookie(error, "cairn_joint_row_defaults", rows[i].cookie)) return false;
-        if (!check_terms(world, &rows[i], bodies[i]) || !check_row(error, &rows[i], i, count))
+        if (!check_terms(world, &rows[i], bodies[i]) || !cn_check_row(error, &rows[i], i, count))
             return cn_fail_within(error, "rows[%u]", i);
     }
     return true;
@@ -96,9 +93,9 @@ cairn_status cairn_joint_set_rows(cairn_world *world, cairn_joint joint, const c
         !check_rows(world, rows, count, bodies) || !resize(world, owner, count, indices))
         return refusal(world);
     State *state = &world->state;
-    state->catalog.stamp++, state->sleeping.stamp++, state->awake.stamp++;
     for (uint32_t i = 0; i < count; i++) {
         JointDetail *detail = &state->catalog.joint_details.items[indices[i]];
+        mark_joint(state, indices[i]);
         load_of(state, indices[i])->drift = 0;
         if (detail->row.given.cookie && same_row(&detail->row.given, &rows[i])) continue;
         detail->row.given = rows[i];

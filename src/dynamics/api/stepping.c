@@ -22,10 +22,7 @@ static void drop_lasting_force(Mover *mover) {
 static void drop_forces(State *state, bool *has_forces, void (*drop)(Mover *)) {
     if (!*has_forces) return;
     for (uint32_t i = 0; i < state->awake.movers.count; i++) drop(&state->awake.movers.items[i]);
-    FOR_WAKING_SLEEPERS(sleeper, &state->sleeping) {
-        drop(&state->sleeping.sleepers.items[sleeper].mover);
-        state->sleeping.stamp++;
-    }
+    FOR_WAKING_SLEEPERS(sleeper, &state->sleeping) { drop(&edit_sleeper(&state->sleeping, sleeper)->mover); }
     *has_forces = false;
 }
 
@@ -100,7 +97,6 @@ static cairn_status take_steps(cairn_world *world, bool timed, double seconds) {
     Call call = {world, timed, 0, cn_float_mode_enter()};
     Awake *awake = &world->state.awake;
     bool done = true;
-    awake->stamp++;
     awake->time_owed += seconds;
     cn_open_events(&awake->events);
     while (done && !world->doomed && steps_left(&call)) done = take_step(&call);
@@ -111,6 +107,7 @@ static cairn_status take_steps(cairn_world *world, bool timed, double seconds) {
     if (done) drop_forces(&world->state, &awake->has_lasting_forces, drop_lasting_force);
     const cairn_status status = finish_call(world, done, "stepping");
     cn_float_mode_leave(call.host);
+    cn_date_changes(&world->history, &world->state, HASHED_TRACKS);
     if (world->doomed) cairn_world_destroy(world);
     return status;
 }

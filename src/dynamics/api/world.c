@@ -1,7 +1,8 @@
-// Making, copying and inspecting a world, and its settings.
+// Making and destroying a world, and its settings.
 #include "broadphase/kernels/kernels.h"
 #include "core/variants.h"
 #include "dynamics/api/calls.h"
+#include "dynamics/history/copy.h"
 
 #include <string.h>
 
@@ -101,7 +102,8 @@ void cairn_world_destroy(cairn_world *world) {
     }
     Memory memory = world->memory;
     cn_tasks_destroy(&memory, world->tasks);
-    cn_state_release(&memory, &world->state);
+    cn_release_state(&memory, &world->state);
+    cn_release_lineage(world->history.lineage);
     cn_release_pair_scratch(&memory, &world->pairs);
     cn_release_contact_scratch(&memory, &world->contacts);
     cn_release_overlap_scratch(&memory, &world->overlaps);
@@ -116,53 +118,10 @@ void cairn_world_destroy(cairn_world *world) {
     cn_release(&memory, world, sizeof *world);
 }
 
-bool cn_world_add_module(cairn_world *world, Module module) {
-    if (world->modules.count == MAX_MODULES) return false;
-    world->modules.items[world->modules.count++] = module;
+bool cn_world_add_extension(cairn_world *world, Extension extension) {
+    if (world->extensions.count == MAX_EXTENSIONS) return false;
+    world->extensions.items[world->extensions.count++] = extension;
     return true;
-}
-
-// ---- Copying
-
-static bool restore_modules(const Modules *modules, const ByteArray saved[MAX_MODULES], bool commit) {
-    for (uint32_t i = 0; i < modules->count; i++) {
-        const Module *module = &modules->items[i];
-        if (module->restore && !module->restore(module->self, saved[i].items, saved[i].count, commit))
-            return false;
-    }
-    return true;
-}
-
-cairn_status cairn_world_copy(cairn_world *world, const cairn_world *source) {
-    if (!cn_may_change(world) || !cn_check_not_null(&world->last_error, "source", source))
-        return refusal(world);
-    if (world == source) return CAIRN_OK;
-    if (source->activity == IN_STEP) {
-        cn_fail(&world->last_error, CAIRN_BUSY, "source is in the middle of a step");
-        return refusal(world);
-    }
-    if (world->modules.count != source->modules.count) {
-        cn_fail(&world->last_error, CAIRN_UNSUPPORTED, "the two worlds have different modules");
-        return refusal(world);
-    }
-    ByteArray saved[MAX_MODULES] = {0};
-    bool ready = cn_state_reserve_like(&world->memory, &world->state, &source->state);
-    for (uint32_t i = 0; i < source->modules.count && ready; i++) {
-        const Module *module = &source->modules.items[i];
-        ready = !module->save || module->save(module->self, &world->memory, &saved[i]);
-    }
-    ready = ready && restore_modules(&world->modules, saved, false);
-    if (ready) {
-        cn_state_copy(&world->state, &source->state);
-        cn_forget_proxies(&world->pairs);
-        restore_modules(&world->modules, saved, true);
-        world->rules.callbacks = source->rules.callbacks;
-        world->rules.has_dispatch = source->rules.has_dispatch;
-        if (source->rules.has_dispatch) world->rules.dispatch = source->rules.dispatch;
-        world->hooks_ran = source->hooks_ran;
-    }
-    for (uint32_t i = 0; i < source->modules.count; i++) array_release(&world->memory, &saved[i]);
-    return ready || cn_fail_memory(&world->last_error, "copying a world") ? CAIRN_OK : refusal(world);
 }
 
 // ---- Settings
@@ -177,7 +136,6 @@ static Settings *edit_settings(cairn_world *world) {
     Awake *awake = &world->state.awake;
     for (uint32_t i = 0; i < awake->movers.count; i++) awake->movers.items[i].leeway = -1;
     awake->has_stale_bounds = true;
-    awake->stamp++;
     return &awake->settings;
 }
 
@@ -210,7 +168,6 @@ cairn_status cairn_world_set_substeps(cairn_world *world, uint32_t substeps) {
 cairn_status cairn_world_set_max_steps(cairn_world *world, uint32_t max_steps) {
     if (!cn_may_change(world) || !check_max_steps(&world->last_error, max_steps)) return refusal(world);
     world->state.awake.settings.max_steps = max_steps;
-    world->state.awake.stamp++;
     return CAIRN_OK;
 }
 
@@ -249,7 +206,6 @@ cairn_status cairn_world_set_sleep(cairn_world *world, bool sleep) {
 cairn_status cairn_world_set_reports(cairn_world *world, cairn_reports reports) {
     if (!cn_may_change(world) || !check_reports(&world->last_error, reports)) return refusal(world);
     world->state.awake.settings.reports = reports;
-    world->state.awake.stamp++;
     return CAIRN_OK;
 }
 

@@ -18,6 +18,7 @@ bool cn_reserve_joints(Memory *memory, State *state, uint32_t extra) {
 
 static void link_joint(State *state, uint32_t index) {
     Joint *joint = &state->catalog.joints.items[index];
+    mark_joint(state, index);
     for (int side = 0; side < JOINT_SIDES; side++) {
         cn_disturb_body(state, joint->bodies[side]);
         if (joint->bodies[side] == NONE) continue;
@@ -28,6 +29,7 @@ static void link_joint(State *state, uint32_t index) {
 }
 
 static void unlink_joint(State *state, uint32_t index) {
+    mark_joint(state, index);
     cn_deactivate_joint(state, index);
     cn_review_joined_pairs(state, index);
     for (int side = 0; side < JOINT_SIDES; side++) {
@@ -36,6 +38,7 @@ static void unlink_joint(State *state, uint32_t index) {
         uint32_t *link = &state->catalog.bodies.items[body].first_joint;
         while (*link != index) {
             Joint *newer = &state->catalog.joints.items[*link];
+            if (newer->next[side_in_joint(newer, body)] == index) mark_joint(state, *link);
             link = &newer->next[side_in_joint(newer, body)];
         }
         *link = next_joint(state, index, body);
@@ -64,7 +67,7 @@ void cn_review_row(State *state, uint32_t index) {
     const JointTraits old = joint->traits;
     joint->traits = cn_joint_traits(joint, detail);
     state->catalog.has_watched_joints |= joint->traits.motorised || joint->traits.breakable;
-    state->catalog.stamp++, state->sleeping.stamp++, state->awake.stamp++;
+    mark_joint(state, index);
     for (int side = 0; side < JOINT_SIDES; side++)
         if (is_dynamic(place_of(state, joint->bodies[side]))) (void)cn_edit_mover(state, joint->bodies[side]);
     if (active == NONE) return;
@@ -87,6 +90,7 @@ void cn_review_joint(State *state, uint32_t index) {
 void cn_restart_joint(State *state, uint32_t index) {
     cn_deactivate_joint(state, index);
     cn_review_joined_pairs(state, index);
+    mark_joint(state, index);
     unload(load_of(state, index));
 }
 
@@ -131,6 +135,7 @@ static void drop_one(State *state, uint32_t index) {
 
 void cn_drop_rows(State *state, uint32_t after) {
     FOR_ROWS(row, state, after) { drop_one(state, row); }
+    mark_joint(state, after);
     state->catalog.joint_details.items[after].next_row = NONE;
 }
 

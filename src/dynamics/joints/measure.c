@@ -72,7 +72,7 @@ static void measure_distance(Row *row, const Placed *a, const Placed *b, Lane le
 }
 
 // Two rows across a distance, which have no position. Tension T makes it as stiff as T / |d| that way.
-static void measure_across(Axis axes[3], const Placed *a, const Placed *b) {
+static void measure_across(Axis *axes, const Placed *a, const Placed *b) {
     const LaneVec n = axes[0].row.on[1].linear, first = v_perpendicular(n);
     for (int i = 1; i < 3; i++) {
         pull_along(&axes[i].row, i == 1 ? first : v_cross(n, first), a->arm, b->arm);

@@ -28,6 +28,12 @@ struct cairn_path {
     Knot knots[];
 };
 
+enum { MAX_PATH_POINTS = 1 << 20 };
+#define LEAST_CHORD 1e-4f // m
+
+// The def has a point for each knot, but need not repeat the first.
+cairn_path *cn_make_path(const cairn_path_def *def, uint32_t pieces, cairn_error *error);
+
 // The derivative at a share of the piece that starts at `knot`, and the length of the curve up to there.
 Vec3 cn_path_slope(const Knot *knot, float share);
 float cn_path_arc(const Knot *knot, float share);

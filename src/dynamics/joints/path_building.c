@@ -4,9 +4,7 @@
 #include "core/memory.h"
 #include "dynamics/joints/path.h"
 
-enum { MAX_PATH_POINTS = 1 << 20, FITTING_SWEEPS = 24 };
-
-#define LEAST_CHORD 1e-4f // m
+enum { FITTING_SWEEPS = 24 };
 
 cairn_path_def cairn_path_defaults(void) { return (cairn_path_def){.cookie = DEF_COOKIE}; }
 
@@ -118,9 +116,7 @@ static bool build(cairn_path *path, const cairn_path_def *def, cairn_error *erro
     return true;
 }
 
-static cairn_path *make_path(const cairn_path_def *def, cairn_error *error) {
-    const uint32_t pieces = check_def(def, error);
-    if (pieces == 0) return NULL;
+cairn_path *cn_make_path(const cairn_path_def *def, uint32_t pieces, cairn_error *error) {
     Memory memory = cn_memory_from(def->allocator);
     const size_t bytes = sizeof(cairn_path) + (pieces + 1) * sizeof(Knot);
     cairn_path *path = cn_allocate(&memory, bytes);
@@ -139,7 +135,8 @@ static cairn_path *make_path(const cairn_path_def *def, cairn_error *error) {
 
 cairn_path *cairn_path_create(const cairn_path_def *def, cairn_error *error) {
     const FloatMode host = cn_float_mode_enter();
-    cairn_path *path = make_path(def, error);
+    const uint32_t pieces = check_def(def, error);
+    cairn_path *path = pieces ? cn_make_path(def, pieces, error) : NULL;
     cn_float_mode_leave(host);
     return path;
 }

@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     State *state;
-    const Modules *modules;
+    const Extensions *extensions;
     const Solver *solver;
 } Step;
 
@@ -150,12 +150,13 @@ static void bounce(Work *work) {
     }
 }
 
-static void call_modules(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void call_extensions(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)begin, (void)end, (void)worker;
     const Work *work = context;
-    const Modules *modules = work->step->modules;
-    for (const Module *module = modules->items; module < modules->items + modules->count; module++)
-        if (module->substep) module->substep(module->self, &work->pass);
+    const Extensions *extensions = work->step->extensions;
+    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
+         extension++)
+        if (extension->substep) extension->substep(extension->self, &work->pass);
 }
 
 // Velocity Verlet, with the two half kicks between drifts merged, and one sweep after each kick.
@@ -172,7 +173,7 @@ static void solve_batch(Work *work) {
         pass->kick = work->next_kick, pass->kicks = kick;
         pass->lead = kick == substeps ? 0 : pass->h / 2;
         pass->ahead = kick == substeps ? LAST_LOOK_AHEAD * pass->h : pass->h;
-        if (work->step->modules->count) once(work, call_modules);
+        if (work->step->extensions->count) once(work, call_extensions);
         if (bouncy) bounce(work);
         repeat_joints(work, SWEEP);
         solve_directly(work, false);
@@ -236,8 +237,8 @@ static void solve_own_batches(void *context, uint32_t begin, uint32_t end, uint3
             start_batch(step, &schedule->batches.items[i], worker * schedule->own_arena, NULL);
 }
 
-void cn_solve(State *state, const Modules *modules, Solver *solver, Tasks *tasks) {
-    Step step = {state, modules, solver};
+void cn_solve(State *state, const Extensions *extensions, Solver *solver, Tasks *tasks) {
+    Step step = {state, extensions, solver};
     const Batch *batches = solver->schedule.batches.items;
     cn_parallel_for(tasks, solver->schedule.batches.count, 1, solve_own_batches, &step);
     for (int last = 0; last < 2; last++)

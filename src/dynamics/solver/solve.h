@@ -19,7 +19,7 @@ typedef struct {
 bool cn_plan_solver(const State *state, const Islands *islands, const Groups *groups, Solver *solver,
                     Tools tools);
 
-void cn_solve(State *state, const Modules *modules, Solver *solver, Tasks *tasks);
+void cn_solve(State *state, const Extensions *extensions, Solver *solver, Tasks *tasks);
 
 void cn_release_solver(Memory *memory, Solver *solver);
 

@@ -91,7 +91,8 @@ TEST(a_gentle_peak_is_met_along_its_hulls_normal) {
         missed += alignment < cosf(0.02f);
         cairn_shape_release(shape);
     }
-    assert_at_most(missed, floor(trials / 4000.0)); // a face within a quarter of a slop of the least gap may serve
+    assert_at_most(missed,
+                   floor(trials / 4000.0)); // a face within a quarter of a slop of the least gap may serve
     cairn_shape_release(hull), cairn_shape_release(mesh);
 }
 

@@ -1,9 +1,9 @@
 // How later layers take part in a step although this one never includes them. Any callback may be null.
-#ifndef CAIRN_DYNAMICS_MODULES_H
-#define CAIRN_DYNAMICS_MODULES_H
+// Their state joins snapshots and saves as the game's does, as a module.
+#ifndef CAIRN_DYNAMICS_EXTENSIONS_H
+#define CAIRN_DYNAMICS_EXTENSIONS_H
 
 #include "cairn/types.h"
-#include "core/array.h"
 
 typedef struct Islands Islands;
 typedef struct Pass Pass;
@@ -20,21 +20,16 @@ typedef struct {
     // velocity alone is carried on as a force; the same change to `before` makes it act once.
     void (*substep)(void *self, const Pass *pass);
     void (*after_step)(void *self);
-    // Appends its state to `bytes`; false if memory ran out.
-    bool (*save)(const void *self, Memory *memory, ByteArray *bytes);
-    // Called twice with what `save` wrote: to make room, which may fail, and then with `commit` to take it.
-    bool (*restore)(void *self, const uint8_t *bytes, size_t size, bool commit);
-    uint64_t (*hash)(const void *self);
-} Module;
+} Extension;
 
-enum { MAX_MODULES = 8 };
+enum { MAX_EXTENSIONS = 8 };
 
 typedef struct {
     uint32_t count;
-    Module items[MAX_MODULES];
-} Modules;
+    Extension items[MAX_EXTENSIONS];
+} Extensions;
 
-// False if the world has MAX_MODULES already.
-bool cn_world_add_module(cairn_world *world, Module module);
+// False if the world has MAX_EXTENSIONS already.
+bool cn_world_add_extension(cairn_world *world, Extension extension);
 
 #endif

@@ -1,0 +1,72 @@
+/* State of the game's own that joins a world's snapshots, saves, copies, hash and comparison. Thread and
+ * error rules are in world.h. */
+#ifndef CAIRN_MODULE_H
+#define CAIRN_MODULE_H
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each lasts for the call that it is given to. */
+typedef struct cairn_writer cairn_writer;
+typedef struct cairn_reader cairn_reader;
+
+typedef int32_t cairn_value_type;
+enum {
+    CAIRN_VALUE_BOOL = 0,
+    CAIRN_VALUE_U8 = 1, /* the integers may as well be signed */
+    CAIRN_VALUE_U16 = 2,
+    CAIRN_VALUE_U32 = 3,
+    CAIRN_VALUE_U64 = 4,
+    CAIRN_VALUE_FLOAT = 5,
+    CAIRN_VALUE_DOUBLE = 6,
+    CAIRN_VALUE_UNCOMPARED = 0x100 /* added to a type: hashes and comparisons pass over it */
+};
+
+/* Writes `count` values. `name` is for messages, and is not stored. A failure, such as a lack of memory,
+ * fails the call that asked for the state. */
+void cairn_write(cairn_writer *writer, const char *name, cairn_value_type type, const void *values,
+                 uint32_t count);
+
+/* A snapshot keeps a reference to it, and a save holds it once however many use it. It may be null. */
+void cairn_write_shape(cairn_writer *writer, const char *name, cairn_shape *shape);
+
+/* Reads what was written, in the same order. If there is too little it gives zeros, returns false, and fails
+ * the load. Null `values` skips them. A save may hold anything, so check what you read. */
+bool cairn_read(cairn_reader *reader, const char *name, cairn_value_type type, void *values, uint32_t count);
+
+/* The caller gets no reference, and retains the shape to keep it. */
+cairn_shape *cairn_read_shape(cairn_reader *reader, const char *name);
+
+/* The `version` of the module that wrote it. It is zero, with nothing to read, if the state is from before
+ * the module was added. */
+uint32_t cairn_reader_version(const cairn_reader *reader);
+
+/* Neither may call the world. */
+typedef struct cairn_module_def {
+    uint32_t cookie;  /* set by cairn_module_defaults */
+    const char *name; /* copied: 1 to 31 printable ASCII characters */
+    uint32_t version; /* at least 1; 1. The state of a later version is refused. */
+    /* Writes all of the state. Like cairn_world_hash, it may run on several threads at once. */
+    void (*save)(void *context, cairn_writer *writer);
+    /* Reads all of it, twice. First it only checks the state and makes room, and may refuse with any status.
+     * If every part of the world accepts, it is called with `commit` to take the state, and must then
+     * succeed. */
+    cairn_status (*load)(void *context, cairn_reader *reader, bool commit);
+    void *context;
+} cairn_module_def;
+
+enum { CAIRN_MAX_MODULES = 32 };
+
+cairn_module_def cairn_module_defaults(void);
+
+/* Each module of a world has a name of its own. The order in which they are added does not matter. */
+cairn_status cairn_world_add_module(cairn_world *world, const cairn_module_def *def);
+cairn_status cairn_world_remove_module(cairn_world *world, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

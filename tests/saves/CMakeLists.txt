@@ -1,0 +1,12 @@
+foreach(name desyncs modules saves snapshots)
+  cairn_add_test(${name} LINK busy_scene)
+endforeach()
+target_compile_definitions(test_saves PRIVATE SAVES="${CMAKE_CURRENT_SOURCE_DIR}")
+cairn_add_test(forgeries SOURCES fuzz_loader.c LINK wrapped_api)
+add_test(NAME format COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_format.py)
+
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzz_loader fuzz_loader.c)
+  target_include_directories(fuzz_loader PRIVATE ..)
+  target_link_libraries(fuzz_loader PRIVATE cairn::cairn -fsanitize=fuzzer)
+endif()
