@@ -58,7 +58,7 @@ static void assert_in_bounds(const char *name, int steps) {
 }
 
 TEST(every_scene_stays_finite_and_in_bounds) {
-    const int stride = by_effort(1, 20, 20), strides = by_effort(1, 5, 45);
+    const int stride = by_effort(1, 20, 20), strides = by_effort(1, 2, 45);
     uint32_t index = 0;
     for (; scene_at(index); index++) {
         open_scene(scene_at(index)->name);

@@ -102,6 +102,7 @@ TEST(stale_and_foreign_handles_are_refused) {
     const cairn_body gone = add_ball(world, 1, point(50, 50, 50));
     const cairn_collider gone_collider = collider_of(world, gone);
     assert_ok(cairn_body_destroy(world, gone));
+    hash = cairn_world_hash(world); // the next handle is now another
     assert_stale(cairn_body_destroy(world, gone), "stale");
     assert_stale(cairn_body_apply_force(world, (cairn_body){0}, vector(0, 1, 0)), "null handle");
     assert_stale(cairn_body_pose(world, gone).rotation.w == 1, "stale");

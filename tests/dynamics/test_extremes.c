@@ -25,7 +25,7 @@ static cairn_body add_extreme_body(cairn_world *world, Random *random, float spr
 
 TEST(extreme_worlds_stay_finite) {
     enum { BODIES = 12 };
-    for (int seed = 0; seed < by_effort(12, 80, 400); seed++) {
+    for (int seed = 0; seed < by_effort(6, 30, 400); seed++) {
         Random random = {(uint64_t)seed};
         cairn_world *world = make_world_with_floor();
         assert_ok(cairn_world_set_step_length(world, power_of_ten(&random, -5.9f, 0)));

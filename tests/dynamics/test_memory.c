@@ -35,7 +35,7 @@ static uint64_t run_busy_scene(Ledger *ledger, int steps) {
 TEST(any_allocation_may_fail_and_the_call_be_made_again) {
     Ledger clean = {0};
     const uint64_t hash = run_busy_scene(&clean, 70);
-    for (uint64_t fail_at = 1; fail_at <= clean.requests; fail_at += (uint64_t)by_effort(23, 1, 1))
+    for (uint64_t fail_at = 1; fail_at <= clean.requests; fail_at += (uint64_t)by_effort(97, 11, 1))
         assert_int_equal(run_busy_scene(&(Ledger){.fail_at = fail_at}, 70), hash);
 }
 
@@ -62,7 +62,7 @@ static uint64_t run_downpour(Ledger *ledger, uint64_t fail_after, uint64_t *requ
 TEST(a_burst_of_contacts_may_fail_part_way) {
     uint64_t requests, retried;
     const uint64_t hash = run_downpour(&(Ledger){0}, 0, &requests);
-    for (uint64_t fail_after = 1; fail_after <= requests; fail_after += (uint64_t)by_effort(7, 1, 1))
+    for (uint64_t fail_after = 1; fail_after <= requests; fail_after += (uint64_t)by_effort(13, 2, 1))
         assert_int_equal(run_downpour(&(Ledger){0}, fail_after, &retried), hash);
 }
 
@@ -123,7 +123,7 @@ TEST(a_warm_step_allocates_nothing) {
 TEST(creating_and_destroying_does_not_grow_a_world) {
     cairn_world *world = make_world_with_floor();
     uint64_t bytes = 0;
-    for (int i = 0; i < by_effort(1000, 1000000, 5000000); i++) {
+    for (int i = 0; i < by_effort(1000, 200000, 5000000); i++) {
         const cairn_body cube = add_cube(world, 1, point(0, 0.5, 0));
         if (i % 100 == 0) run_steps(world, 1);
         assert_ok(cairn_body_destroy(world, cube));

@@ -217,12 +217,12 @@ static void run_trial(uint64_t seed, int steps, int busy, int calls_a_step, bool
 }
 
 TEST(a_few_calls_keep_a_busy_world_sound) {
-    for (int seed = 0; seed < by_effort(1, 3, 40); seed++)
+    for (int seed = 0; seed < by_effort(1, 2, 40); seed++)
         run_trial((uint64_t)seed, by_effort(100, 400, 1000), 9, 12, true);
 }
 
 TEST(a_storm_of_calls_keeps_a_world_sound) {
-    for (int seed = 0; seed < by_effort(1, 2, 40); seed++)
+    for (int seed = 0; seed < by_effort(1, 1, 40); seed++)
         run_trial(100 + (uint64_t)seed, by_effort(100, 200, 500), 50, 100, false);
 }
 

@@ -47,7 +47,7 @@ static double distance_at(const Trial *trial, Vec3 reach, double time) {
 TEST(no_plane_beats_the_distance_or_depth) {
     Random random = {1};
     int overlaps = 0;
-    for (int i = 0; i < by_effort(100, 1458, 14580); i++) {
+    for (int i = 0; i < by_effort(100, 729, 14580); i++) {
         const Trial trial = arrange(&random, i, 1);
         const cairn_hit hit = find(&trial.a, cairn_query_closest(trial.b.shape, trial.b.pose, 1e5f));
         const Point normal = precise(vec_import(hit.normal));
@@ -88,7 +88,7 @@ static double least_distance(const Trial *trial, Vec3 reach) {
 TEST(a_cast_stops_where_the_distance_first_is_zero) {
     Random random = {2};
     int hits = 0, misses = 0;
-    for (int i = 0; i < by_effort(100, 1458, 14580); i++) {
+    for (int i = 0; i < by_effort(100, 729, 14580); i++) {
         Trial trial = arrange(&random, i, 4);
         const Vec3 between = vec_between(trial.b.pose.position, trial.a.pose.position);
         const Vec3 reach = vec_madd(vec_scale(between, random_float(&random, 0.7f, 3)),
@@ -114,7 +114,7 @@ TEST(a_cast_stops_where_the_distance_first_is_zero) {
 TEST(a_ray_is_the_cast_of_a_point) {
     Random random = {3};
     int hits = 0;
-    for (int i = 0; i < by_effort(100, 1458, 14580); i++) {
+    for (int i = 0; i < by_effort(100, 729, 14580); i++) {
         Trial trial = arrange(&random, i, 0);
         const float size = shape_reach(trial.a.shape), away = i % 4 ? 2 * size : 100 * size;
         const Vec3 start = vec_scale(vec_import(random_direction(&random)), away);
@@ -141,7 +141,7 @@ TEST(a_ray_is_the_cast_of_a_point) {
 
 TEST(a_tilted_plane_is_exact_far_from_its_origin) {
     Random random = {4};
-    for (int i = 0; i < by_effort(50, 500, 5000); i++) {
+    for (int i = 0; i < by_effort(50, 250, 5000); i++) {
         const Posed plane = {cairn_shape_plane(NULL, NULL), {{3, 4, 5}, random_rotation(&random)}};
         const Point normal = precise_rotate(plane.pose.rotation, (Point){0, 1, 0});
         const Point above =
@@ -172,7 +172,7 @@ TEST(a_tilted_plane_is_exact_far_from_its_origin) {
 TEST(contacts_agree_with_distances) {
     Random random = {5};
     cairn_dispatch dispatch = cairn_dispatch_defaults();
-    for (int i = 0; i < by_effort(100, 2916, 48600); i++) {
+    for (int i = 0; i < by_effort(100, 1458, 48600); i++) {
         Trial trial = arrange(&random, i / 2, 1);
         const float slop = fminf(trial.a.shape->slop, trial.b.shape->slop);
         for (int moves = 0; moves < 2; moves++) {

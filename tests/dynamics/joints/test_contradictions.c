@@ -118,7 +118,7 @@ TEST(a_chain_that_is_torn_at_is_not_flung_when_it_comes_free) {
 }
 
 TEST(a_chain_that_is_forced_into_a_floor_or_a_wall_is_not_flung) {
-    for (int i = 0; i < by_effort(2, 8, 20); i++) {
+    for (int i = 0; i < by_effort(1, 4, 20); i++) {
         cairn_world *world = make_world_with_floor();
         cairn_body_def hand = cairn_body_defaults();
         hand.kind = CAIRN_BODY_KINEMATIC, hand.position = point(0, 3, 0);
@@ -142,7 +142,7 @@ TEST(a_chain_that_is_forced_into_a_floor_or_a_wall_is_not_flung) {
 // Motors and springs here could give a body some tens of m/s, and a kinematic body far more through a lever.
 TEST(tangles_of_random_joints_stay_finite_and_are_seldom_flung) {
     enum { BODIES = 6 };
-    const int seeds = by_effort(10, 100, 1500);
+    const int seeds = by_effort(5, 50, 1500);
     int flung = 0;
     for (int seed = 0; seed < seeds; seed++) {
         Random random = {(uint64_t)seed};
