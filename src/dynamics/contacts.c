@@ -246,6 +246,7 @@ bool cn_make_contacts(State *state, ContactScratch *scratch, Tools tools, Contac
             state,           tools.rules, scratch, least_margin(&awake->settings), end - min_u32(span, end),
             .counts = counts};
         cn_parallel_for(tools.tasks, end - job.first, PAIRS_A_CHUNK, collide_chunk, &job);
+        if (counts->pairs || shared_get(&job.changes)) mark_all(&awake->changed_pairing);
         if (shared_get(&job.overrun)) {
             if (span == room) manifolds = shared_get(&job.manifolds);
             span = room;

@@ -167,6 +167,7 @@ static uint32_t *pointer_to(Awake *awake, uint32_t pair, uint32_t manifold) {
 
 void cn_add_manifold(Awake *awake, uint32_t pair, const Manifold *manifold, uint8_t colour) {
     const uint32_t *bodies = awake->pairs.items[pair].bodies;
+    mark_all(&awake->changed_pairing);
     *pointer_to(awake, pair, NONE) = awake->links.count;
     *array_push(&awake->links) =
         (Link){{bodies[0], bodies[1]}, pair, NONE, colour, manifold->gaps[1] == NO_POINT};
@@ -179,6 +180,7 @@ uint8_t cn_remove_manifold(Awake *awake, uint32_t pair) {
     while (awake->links.items[*pointer].next != NONE) pointer = &awake->links.items[*pointer].next;
     const uint32_t index = *pointer, last = awake->manifolds.count = --awake->links.count;
     const uint8_t colour = awake->links.items[index].colour;
+    mark_all(&awake->changed_pairing);
     *pointer = NONE;
     if (index != last) {
         *pointer_to(awake, awake->links.items[last].pair, last) = index;

@@ -189,6 +189,7 @@ void cn_follow_overlaps(State *state, OverlapScratch *scratch, Tools tools, bool
                         ContactCounts *counts) {
     Job job = {state, tools.rules, &scratch->crossings, stepped, .counts = counts};
     cn_parallel_for(tools.tasks, state->awake.watched.count, PAIRS_A_CHUNK, follow_chunk, &job);
+    if (counts->pairs) mark_all(&state->awake.changed_pairing);
     const uint32_t count = shared_get(&job.count);
     cn_sort_keys(scratch->crossings.items, scratch->spare.items, count);
     for (uint32_t i = 0; i < count; i++)

@@ -74,6 +74,7 @@ static void renew_pair(State *state, uint32_t index) {
     pair->slack = -1;
     pair->step = (uint32_t)awake->steps;
     pair->flags = now.flags, pair->unsolved = now.unsolved, pair->waived = false;
+    mark_all(&awake->changed_pairing);
     awake->caches.items[index].count = 0; // the shapes may have changed
     cn_watch_pair(awake, index);
 }

@@ -8,5 +8,6 @@ add_test(NAME format COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/te
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz_loader fuzz_loader.c)
   target_include_directories(fuzz_loader PRIVATE ..)
+  target_compile_definitions(fuzz_loader PRIVATE WITH_LIBFUZZER)
   target_link_libraries(fuzz_loader PRIVATE cairn::cairn -fsanitize=fuzzer)
 endif()

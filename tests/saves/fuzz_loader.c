@@ -62,6 +62,18 @@ static bool load_shape(cairn_world *world, const uint8_t *data, size_t size, con
     return shape != NULL;
 }
 
+#if defined(WITH_LIBFUZZER)
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+
+// Most of libFuzzer's own changes shift all that follows, which is refused at once.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    if (seed % 4 == 0 || size <= LASTING_AT + 4) return LLVMFuzzerMutate(data, size, most);
+    const uint64_t lots = seed * UINT64_C(0x9E3779B97F4A7C15);
+    mutate(data, size, lots ^ lots >> 29);
+    return size;
+}
+#endif
+
 int LLVMFuzzerTestOneInput(const uint8_t *given, size_t size) {
     uint8_t *data = memcpy(malloc(size + 1), given, size);
     if (size >= LASTING_AT + 4) {

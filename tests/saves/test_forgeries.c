@@ -32,19 +32,6 @@ static cairn_bytes make_seed(uint32_t number) {
     return bytes;
 }
 
-// Mostly in ways that leave a number plausible.
-static void mutate(uint8_t *data, size_t size, Random *random) {
-    static const uint32_t words[] = {0,          1,          2,          UINT32_MAX, UINT32_MAX - 1,
-                                     0x7F800000, 0x7FC00000, 0x7F7FFFFF, 0x5D000000, 0xCE000000};
-    const size_t at = LASTING_AT + random_below(random, (uint32_t)size - LASTING_AT - 4);
-    switch (random_below(random, 4)) {
-    case 0: data[at] ^= (uint8_t)(1 << random_below(random, 8)); break;
-    case 1: data[at] = (uint8_t)random_below(random, 12); break;
-    case 2: data[at] = (uint8_t)random_bits(random); break;
-    default: set_word(data, at, words[random_below(random, sizeof words / sizeof *words)]);
-    }
-}
-
 TEST(a_forged_save_is_refused_or_can_be_played) {
     uint32_t tries = 0;
     for (uint32_t seed = 0; seed < (uint32_t)by_effort(8, 24, 104); seed++) {
@@ -54,7 +41,7 @@ TEST(a_forged_save_is_refused_or_can_be_played) {
         for (int turn = 0; turn < by_effort(20, 40, 200); turn++, tries++) {
             memcpy(data, bytes.data, bytes.size);
             if (turn % 4 == 0) age(data, bytes.size);
-            for (int i = 0; i <= turn % 3; i++) mutate(data, bytes.size, &random);
+            for (int i = 0; i <= turn % 3; i++) mutate(data, bytes.size, random_bits(&random));
             LLVMFuzzerTestOneInput(data, bytes.size);
         }
         free(data), cairn_bytes_release(&bytes);

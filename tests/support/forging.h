@@ -41,4 +41,18 @@ static inline void age(uint8_t *data, size_t size) {
     seal(data, size);
 }
 
+// Changes one number, mostly in ways that leave it plausible. `lots` are random bits.
+static inline void mutate(uint8_t *data, size_t size, uint64_t lots) {
+    static const uint32_t words[] = {0,          1,          2,          UINT32_MAX, UINT32_MAX - 1,
+                                     0x7F800000, 0x7FC00000, 0x7F7FFFFF, 0x5D000000, 0xCE000000};
+    const size_t at = LASTING_AT + (lots >> 32) % (size - LASTING_AT - 4);
+    const uint8_t byte = (uint8_t)(lots >> 8);
+    switch (lots % 4) {
+    case 0: data[at] ^= (uint8_t)(1 << byte % 8); break;
+    case 1: data[at] = byte % 12; break;
+    case 2: data[at] = byte; break;
+    default: set_word(data, at, words[byte % (sizeof words / sizeof *words)]);
+    }
+}
+
 #endif

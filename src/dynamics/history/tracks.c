@@ -19,10 +19,10 @@ static const StateArray arrays[] = {
 
     ENTRY(awake.tree.nodes, AWAKE_NODE_TRACK), ENTRY(awake.tree.places, AWAKE_ID_TRACK),
     ENTRY(awake.proxy_colliders, AWAKE_ID_TRACK), ENTRY(awake.boxes, AWAKE_ID_TRACK),
-    ENTRY(awake.pair_keys.cells, PAIRING_TRACK),
+    ENTRY(awake.pair_keys.cells, PAIRING_TRACK), ENTRY(awake.caches, PAIRING_TRACK), ENTRY(awake.links, PAIRING_TRACK),
     ENTRY(awake.watched, PAIRING_TRACK), ENTRY(awake.watch_places, PAIRING_TRACK),
-    WHOLE(awake.movers), WHOLE(awake.motions), WHOLE(awake.moved), WHOLE(awake.pairs), WHOLE(awake.caches),
-    WHOLE(awake.manifolds), WHOLE(awake.links), WHOLE(awake.joints),
+    WHOLE(awake.movers), WHOLE(awake.motions), WHOLE(awake.moved), WHOLE(awake.pairs),
+    WHOLE(awake.manifolds), WHOLE(awake.joints),
     WHOLE(awake.disturbed), WHOLE(awake.targets), WHOLE(awake.supplied),
     WHOLE(awake.events.contacts), WHOLE(awake.events.sensors), WHOLE(awake.events.impacts),
     WHOLE(awake.events.moves), WHOLE(awake.events.bodies), WHOLE(awake.events.breaks),
