@@ -93,14 +93,11 @@ static void read_keys(Viewer *viewer, const uint8_t *presses) {
 
 static void pass_time(Viewer *viewer, const Input *input) {
     cairn_world *world = viewer->stage.world;
-    if (input->presses['Z'] || input->held['Z']) {
-        rewind_past(&viewer->past, world, &viewer->hand);
-        return;
-    }
-    if (!viewer->paused || input->presses['N']) note_present(&viewer->past, world, &viewer->hand);
-    cairn_status status = viewer->paused
-                              ? CAIRN_OK
-                              : cairn_world_advance(world, input->seconds * (viewer->slow ? SLOW_MOTION : 1));
+    const bool rewinding = input->presses['Z'] || input->held['Z'], running = !viewer->paused && !rewinding;
+    if (rewinding) rewind_past(&viewer->past, world, &viewer->hand);
+    if (running || input->presses['N']) note_present(&viewer->past, world, &viewer->hand);
+    cairn_status status =
+        running ? cairn_world_advance(world, input->seconds * (viewer->slow ? SLOW_MOTION : 1)) : CAIRN_OK;
     for (int i = 0; i < input->presses['N'] && status == CAIRN_OK; i++) status = cairn_world_step(world);
     if (status != CAIRN_OK)
         viewer->status = complain(STATUS_FAILED, "%s", cairn_world_last_error(world).message);

@@ -140,9 +140,10 @@ typedef struct {
     KeySet pair_keys;
     IndexArray watched;      // the pairs that have asked for events or edits, so that the rest pay nothing
     IndexArray watch_places; // by pair, if it is watched
-    Marks changed_pairing;   // of those three, which are marked whole
     ARRAY(Manifold) manifolds;
     ARRAY(Link) links; // by manifold
+    Marks
+        changed_pairing; // for the caches, the keys, the watched pairs and the links, which are marked whole
     ARRAY(ActiveJoint) joints;
     IndexArray disturbed; // bodies; it has room for them all
     ARRAY(Target) targets;

@@ -39,25 +39,9 @@ LANE_INLINE Mask but_not(Mask a, Mask b) { return _mm_andnot_ps(b, a); }
 LANE_INLINE Lane choose(Mask mask, Lane a, Lane b) { return either(both(mask, a), but_not(b, mask)); }
 LANE_INLINE uint32_t mask_bits(Mask mask) { return (uint32_t)_mm_movemask_ps(mask); }
 
-LANE_INLINE void transpose(const Lane in[4], Lane out[4]) {
-    const Lane low01 = _mm_unpacklo_ps(in[0], in[1]), high01 = _mm_unpackhi_ps(in[0], in[1]);
-    const Lane low23 = _mm_unpacklo_ps(in[2], in[3]), high23 = _mm_unpackhi_ps(in[2], in[3]);
-    out[0] = _mm_movelh_ps(low01, low23);
-    out[1] = _mm_movehl_ps(low23, low01);
-    out[2] = _mm_movelh_ps(high01, high23);
-    out[3] = _mm_movehl_ps(high23, high01);
-}
+LANE_INLINE Lane low_halves(Lane a, Lane b) { return _mm_unpacklo_ps(a, b); }
+LANE_INLINE Lane high_halves(Lane a, Lane b) { return _mm_unpackhi_ps(a, b); }
 
-LANE_INLINE void gather_row(const float *const from[4], Lane row[4]) {
-    const Lane records[4] = {load_lanes(from[0]), load_lanes(from[1]), load_lanes(from[2]),
-                             load_lanes(from[3])};
-    transpose(records, row);
-}
-
-LANE_INLINE void scatter_row(float *const to[4], const Lane row[4]) {
-    Lane records[4];
-    transpose(row, records);
-    UNROLL for (int i = 0; i < 4; i++) store_lanes(to[i], records[i]);
-}
+#include "core/lanes/rows_of_four.h"
 
 #endif

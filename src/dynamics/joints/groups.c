@@ -16,12 +16,13 @@
 #define STRAINED_ANGLE 0.002f
 #define STRAINED_TIME 1.0f
 
-// A pendant is a long, limp, even tree that hangs from one place, as a chain does. It swings into line with
+// A pendant is a limp, even tree that hangs from one place, as a chain does. It swings into line with
 // its load, so sweeps serve it better than the rest: its joints may open this many times as far, one in
-// PENDANT_JOINTS may be strained, and that counts for only PENDANT_TIME seconds.
+// PENDANT_JOINTS may be strained, and that counts for only PENDANT_TIME seconds. The sweeps' error grows as
+// the square of the length, so a longer one than LONGEST_PENDANT gets no such lenience.
 #define PENDANT_LENIENCE 4.0f
 #define PENDANT_TIME 0.05f
-enum { PENDANT_JOINTS = 8 };
+enum { PENDANT_JOINTS = 8, LONGEST_PENDANT = 32 };
 
 // Marks that no row's number reaches.
 #define FIRST_SEARCH (NONE - 1)
@@ -123,7 +124,8 @@ static void add_group(Groups *groups, Survey survey) {
     survey.group.always = uneven || (!lone && (survey.steered || redundant));
     // A limp tree that hangs from nothing, as a ragdoll does, cannot bear a load for long.
     if (is_narrow(survey.work, survey.rows) && (survey.group.always || survey.stiff || survey.anchors)) {
-        survey.group.tolerated = survey.stiff ? 0 : survey.group.joints / PENDANT_JOINTS;
+        survey.group.tolerated =
+            survey.stiff || survey.group.joints > LONGEST_PENDANT ? 0 : survey.group.joints / PENDANT_JOINTS;
         for (uint32_t i = 0; i < survey.group.joints && survey.group.tolerated; i++)
             joints[i].force_give /= PENDANT_LENIENCE, joints[i].memory = PENDANT_TIME;
         *array_push(&groups->list) = survey.group;
