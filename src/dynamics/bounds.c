@@ -8,6 +8,10 @@
 #define GREATEST_PADDING 0.1f
 #define STEPS_AHEAD 2.0f
 
+// m. A box that grows by this takes in the whole world, and is still finite, which a great force need not
+// leave it.
+#define GREATEST_SWING 1e10f
+
 enum { MOVERS_A_CHUNK = 128 };
 
 typedef struct {
@@ -68,6 +72,7 @@ static void move_mover(const Job *job, Mover *mover, Motion *motion) {
         motion->swing +=
             (vec_length(mover->force) * mover->inverse_mass + vec_length(beyond)) * job->dt * job->dt / 2;
     }
+    motion->swing = min_f(motion->swing, GREATEST_SWING);
     if (mover->leeway > speed * job->dt + motion->swing) return;
     mover->leeway = FLT_MAX;
     FOR_COLLIDERS(collider, job->state, mover->body) {

@@ -47,9 +47,22 @@ TEST(extreme_worlds_stay_finite) {
     }
 }
 
+// Its force squared is past what a float holds.
+TEST(the_greatest_force_on_the_greatest_mass_accelerates_it) {
+    cairn_world *world = make_world_with_floor();
+    cairn_body_def def = cube_def(1, point(0, 5, 0));
+    def.mass = 1e20f;
+    const cairn_body body = add_body(world, def);
+    assert_ok(cairn_body_apply_force(world, body, vector(6e21, 0, 0)));
+    run_steps(world, 1);
+    assert_near(cairn_body_velocity(world, body).x, 1, 1e-5);
+    cairn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extreme_worlds_stay_finite),
+        cmocka_unit_test(the_greatest_force_on_the_greatest_mass_accelerates_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -231,10 +231,10 @@ const Layout cn_mover_cache_layout = LAYOUT(Mover,
 
 const Layout cn_motion_cache_layout = LAYOUT(Motion,
     FLOATS(Motion, travel, GREATEST_SAVED_SPEED),
-    BOUNDED(Motion, swing, FLOAT, 0, (double)INFINITY),
+    BOUNDED(Motion, swing, FLOAT, 0, GREATEST_SAVED_SPEED),
     FLOATS(Motion, shift, GREATEST_SAVED_SPEED),
-    BOUNDED(Motion, swung, FLOAT, 0, (double)INFINITY),
-    BOUNDED(Motion, turn, FLOAT, 0, (double)INFINITY));
+    BOUNDED(Motion, swung, FLOAT, 0, 100 * GREATEST_SAVED_SPEED),
+    BOUNDED(Motion, turn, FLOAT, 0, 2 * GREATEST_SAVED_SPEED));
 
 const Layout cn_pair_cache_layout = LAYOUT(Pair, FIELD(Pair, slack, FLOAT));
 

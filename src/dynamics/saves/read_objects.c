@@ -110,10 +110,11 @@ static Bounds read_box(const Loader *loader, const Collider *collider) {
     const State *state = &loader->state;
     const Bounds tight = cn_tight_bounds(collider, pose_of(state, collider->body));
     if (place_of(state, collider->body) & PLACE_STATIC) return tight;
+    const Bounds everywhere = bounds_around(vec_zero(), vec_splat(1e19f)); // that the fastest body can reach
     Bounds box = bounds_empty();
     cn_read(loader->cache, "box", CAIRN_VALUE_FLOAT, &box, 6);
     const Vec3 size = vec_sub(box.max, box.min);
-    return vec_is_finite(size) && vec_least(size) >= 0
+    return vec_is_finite(size) && vec_least(size) >= 0 && bounds_contain(&everywhere, &box)
                ? box
                : bounds_grown(tight, margin_for(collider->shape->slop, least_margin(&state->awake.settings)));
 }
