@@ -44,6 +44,8 @@ static inline bool raw_array_renew(Memory *memory, RawArray *array, size_t item_
     return cn_array_grow(memory, array, item_size, capacity + capacity / 8);
 }
 
+// NOLINTBEGIN(bugprone-sizeof-expression): an item may be a pointer
+
 // Room for `total` items in all, or for `extra` more. False, with nothing changed, if memory ran out.
 #define array_reserve(memory, array, total)                                                                  \
     raw_array_reserve(memory, &(array)->raw, sizeof *(array)->items, total)
@@ -63,5 +65,7 @@ static inline bool raw_array_renew(Memory *memory, RawArray *array, size_t item_
 #define array_push(array) (&(array)->items[(array)->count++])
 
 #define array_release(memory, array) cn_array_release(memory, &(array)->raw, sizeof *(array)->items)
+
+// NOLINTEND(bugprone-sizeof-expression)
 
 #endif

@@ -65,13 +65,13 @@ static bool read_lasting(Reader *lasting, SavedMesh *saved) {
     const bool indexed = cn_read_flag(lasting, "has_material_indices");
     def->vertex_count = cn_read_u32(lasting, "vertex_count", 3 * MAX_TRIANGLES);
     def->triangle_count = cn_read_u32(lasting, "triangle_count", MAX_TRIANGLES);
-    if (def->triangle_count == 0 || def->vertex_count == 0) return cn_refuse(lasting, "a mesh is empty");
+    if (def->triangle_count == 0 || def->vertex_count == 0) cn_refuse(lasting, "a mesh is empty");
     saved->vertices = cn_read_span(lasting, "vertices", (uint64_t)def->vertex_count * sizeof(Vec3));
     saved->triangles = cn_read_span(lasting, "triangles", (uint64_t)def->triangle_count * TRIANGLE_BYTES);
     if (indexed)
         saved->material_indices =
             cn_read_span(lasting, "material_indices", def->triangle_count * sizeof(uint16_t));
-    return !has_failed(lasting);
+    return saved->vertices && saved->triangles && !has_failed(lasting);
 }
 
 static cairn_shape *rebuild(ShapeReader *reader, const SavedMesh *saved) {

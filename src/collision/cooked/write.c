@@ -104,7 +104,8 @@ void cn_write_shape(Writer *writer, const char *name, cairn_shape *shape) {
 }
 
 void cn_sketch_shape(Writer *writer, const char *name, cairn_shape *shape) {
-    if (!write_flag(writer, name, shape != NULL)) return;
+    write_flag(writer, name, shape != NULL);
+    if (!shape) return;
     write_u32(writer, name, (uint32_t)shape->kind);
     write_floats(writer, name, &shape->bounds, sizeof shape->bounds);
     write_floats(writer, name, &shape->gyration, sizeof shape->gyration);

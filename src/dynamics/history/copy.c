@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-#define FOR_ARRAYS(entry)                                                                                    \
+// Declares `entry`, once in a function.
+#define FOR_EACH_ARRAY()                                                                                     \
     uint32_t array_count;                                                                                    \
-    for (const StateArray *entry = cn_state_arrays(&array_count); array_count--; (entry)++)
+    for (const StateArray *entry = cn_state_arrays(&array_count); array_count--; entry++)
 
 bool cn_reserve_to_restore(Memory *memory, State *to, const State *from) {
-    FOR_ARRAYS(entry) {
+    FOR_EACH_ARRAY() {
         if (!raw_array_reserve(memory, array_in(to, entry), entry->item_size, array_in(from, entry)->count))
             return false;
     }
@@ -16,7 +17,7 @@ bool cn_reserve_to_restore(Memory *memory, State *to, const State *from) {
 }
 
 static bool has_room_for(const State *to, const State *from) {
-    FOR_ARRAYS(entry) {
+    FOR_EACH_ARRAY() {
         if (array_in(to, entry)->capacity < array_in(from, entry)->count) return false;
     }
     return true;
@@ -25,7 +26,7 @@ static bool has_room_for(const State *to, const State *from) {
 bool cn_reserve_to_snapshot(Memory *memory, State *to, const State *from, bool is_first) {
     enum { SPARE_BYTES = 2048 };
     if (!is_first && has_room_for(to, from)) return true;
-    FOR_ARRAYS(entry) {
+    FOR_EACH_ARRAY() {
         const RawArray *array = array_in(from, entry);
         const uint64_t ample = 2 * (uint64_t)array->count + SPARE_BYTES / entry->item_size;
         if (!raw_array_reserve(memory, array_in(to, entry), entry->item_size,
@@ -99,7 +100,7 @@ static void copy_differing(const StateArray *entry, RawArray *to, const uint32_t
 void cn_copy_state(State *to, const Versions *to_versions, const State *from, const Versions *from_versions) {
     const State own = *to;
     *to = *from;
-    FOR_ARRAYS(entry) {
+    FOR_EACH_ARRAY() {
         RawArray array = *array_in(&own, entry);
         const RawArray *source = array_in(from, entry);
         const Track track = to_versions ? entry->track : UNTRACKED;
@@ -120,7 +121,7 @@ void cn_copy_versions(Versions *to, const Versions *from) {
 }
 
 void cn_release_state(Memory *memory, State *state) {
-    FOR_ARRAYS(entry) {
+    FOR_EACH_ARRAY() {
         RawArray *array = array_in(state, entry);
         copy_records(entry, array, &(RawArray){0}, 0, array->count);
         cn_array_release(memory, array, entry->item_size);
