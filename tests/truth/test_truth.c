@@ -10,14 +10,14 @@ static void check_truth(void **state) {
     }
 }
 
-// Only `./dev full` takes every step and every seed.
+// Only `./dev full` takes every seed.
 static void check_fault(void **state) {
     const SpeedScene *scene = *state;
     for (scene_seed = 0; scene_seed < (uint32_t)by_effort(1, 1, 4); scene_seed++) {
         begin(G, 2, scene->sleep);
         scene->build();
         run(1);
-        for (int step = 0; step < by_effort(2, scene->steps / 5, scene->steps); step++)
+        for (int step = 0; step < by_effort(3, scene->steps, scene->steps); step++)
             scene->work ? scene->work() : run(1);
         assert_at_most(scene->fault(), scene->fault_limit);
         engine_end();
