@@ -51,7 +51,12 @@ enum {
     /* Draws b's frame to a's, which cairn_joint_set_target moves. X stands for all three directions, and
      * TWIST for all three turns; they take only a motor, and X starts with a soft one. */
     CAIRN_JOINT_TARGET = 13,
-    CAIRN_JOINT_CUSTOM = 14 /* none but the rows of joint_rows.h */
+    /* These three hold nothing but one size, which is never negative. A lower limit of zero or less is none,
+     * and so is an angle's upper limit of pi or more. An upper limit is at least 0.0001. */
+    CAIRN_JOINT_TUBE = 14,  /* Y is the distance of b's anchor from the line along a's x */
+    CAIRN_JOINT_SWING = 15, /* SWING_Y is the angle between the frames' x axes, 0 to pi */
+    CAIRN_JOINT_TURN = 16,  /* TWIST is the angle of the whole rotation from frame a to frame b, 0 to pi */
+    CAIRN_JOINT_CUSTOM = 17 /* none but the rows of joint_rows.h */
 };
 
 /* force = -stiffness * offset - damping * speed. The two ways to give it add up, and all zeros is no spring.
@@ -87,13 +92,16 @@ typedef struct cairn_motor {
 enum { CAIRN_PRESENT_LENGTH = -1 };
 
 typedef struct cairn_joint_axis {
-    /* -INFINITY and INFINITY are no limits, and equal limits lock the axis. Angles count whole turns, but a
-     * swing stays within pi of zero unless the other swing is locked at zero. */
+    /* -INFINITY and INFINITY are no limits, and equal hard limits lock the axis. Angles count whole turns,
+     * but a swing stays within pi of zero unless the other swing is locked at zero. */
     float lower, upper;
     cairn_spring spring;
     float rest;     /* where the spring has no force */
     float friction; /* the force that it takes to move the axis */
     cairn_motor motor;
+    /* Makes the limits soft, unless it is all zeros. It acts only outside them, where its offset is how far
+     * outside, so with equal limits it is a plain spring. Not for a target, or a cone-twist's swings. */
+    cairn_spring limit_spring;
 } cairn_joint_axis;
 
 /* Where a joint sits, in the frame of each body, or of the world if that body is null. */
@@ -133,8 +141,9 @@ typedef struct cairn_joint_def {
 
     cairn_joint_axis axes[CAIRN_AXIS_COUNT]; /* those that the kind lacks must be left as they are */
     cairn_joint_strength strength;
-    bool collide; /* whether a and b still collide; false, but true for a distance, pulley, target or custom
-                     joint */
+    /* Whether a and b still collide; false, but true for a distance, pulley, target, tube, swing, turn or
+     * custom joint. */
+    bool collide;
     bool enabled; /* true */
     uint64_t user;
 } cairn_joint_def;

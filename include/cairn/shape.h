@@ -47,6 +47,7 @@ typedef struct cairn_shape_info {
     bool closed;    /* false if it is or holds a plane, a heightfield, or a mesh with an open edge */
     double volume;  /* m^3; 0 unless closed */
     uint64_t bytes; /* its own, without the shapes and tiles that it took from others */
+    bool two_sided; /* mesh */
 } cairn_shape_info;
 
 typedef struct cairn_sphere {
@@ -161,6 +162,10 @@ cairn_vec3 cairn_shape_support(const cairn_shape *shape, cairn_vec3 direction);
 /* Writes the first `capacity` vertices of a hull, or of the hull inside a rounded one, and returns how many
  * there are in all. Zero for any other shape. */
 uint32_t cairn_shape_hull_vertices(const cairn_shape *shape, cairn_vec3 *vertices, uint32_t capacity);
+
+/* The same for the spheres of a multi-sphere or a tapered capsule. A radius may differ from the one that was
+ * given by rounding. */
+uint32_t cairn_shape_spheres(const cairn_shape *shape, cairn_sphere *spheres, uint32_t capacity);
 
 #ifdef __cplusplus
 }

@@ -63,7 +63,8 @@ enum {
     CAIRN_COMBINE_MINIMUM = 2,
     CAIRN_COMBINE_MAXIMUM = 3,
     CAIRN_COMBINE_MULTIPLY = 4,
-    CAIRN_COMBINE_GEOMETRIC_MEAN = 5
+    CAIRN_COMBINE_GEOMETRIC_MEAN = 5,
+    CAIRN_COMBINE_DEFAULT_AVERAGE = 6 /* the average, which yields to all but the default */
 };
 
 typedef struct cairn_material {

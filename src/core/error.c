@@ -132,9 +132,9 @@ static bool check_material(cairn_error *error, const cairn_material *value) {
            cn_check_vector(error, "surface_velocity", value->surface_velocity, -GREATEST_SPEED,
                            GREATEST_SPEED) &&
            cn_check_range(error, "friction_combine", value->friction_combine, 0,
-                          CAIRN_COMBINE_GEOMETRIC_MEAN) &&
+                          CAIRN_COMBINE_DEFAULT_AVERAGE) &&
            cn_check_range(error, "restitution_combine", value->restitution_combine, 0,
-                          CAIRN_COMBINE_GEOMETRIC_MEAN);
+                          CAIRN_COMBINE_DEFAULT_AVERAGE);
 }
 
 bool cn_check_material(cairn_error *error, const char *field, cairn_material value) {

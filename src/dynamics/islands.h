@@ -40,7 +40,7 @@ struct Islands {
 // Does nothing if the graph is as it was.
 bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Tools tools);
 
-// For a extension's `link`. If only one of the two is awake, the other wakes at the next step.
+// For an extension's `link`. If only one of the two is awake, the other wakes at the next step.
 void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b);
 
 void cn_release_islands(Memory *memory, Islands *islands);

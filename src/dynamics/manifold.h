@@ -20,6 +20,7 @@ static inline cairn_combine choose_rule(cairn_combine a, cairn_combine b, cairn_
 
 static inline float combine(cairn_combine rule, float a, float b) {
     switch (rule) {
+    case CAIRN_COMBINE_DEFAULT_AVERAGE:
     case CAIRN_COMBINE_AVERAGE: return (a + b) / 2;
     case CAIRN_COMBINE_MINIMUM: return min_f(a, b);
     case CAIRN_COMBINE_MAXIMUM: return max_f(a, b);

@@ -113,8 +113,16 @@ TEST(a_joints_limits_are_drawn_where_it_stops) {
     assert_ok(cairn_body_set_pose(world, def.body_b, pose_at(point(0, 0, 0))));
     def.up = ALONG_Z; // so that a negative swing about y points up, and the frames' own lines do not
     limit(&def, CAIRN_AXIS_SWING_Y, -0.3, 0.9);
-    add_joint(world, def);
+    cairn_joint joint = add_joint(world, def);
     assert_near(draw(world, CAIRN_DRAW_JOINTS).highest, 0.2 * sin(0.9), 1e-4);
+    static const cairn_axis axes[] = {CAIRN_AXIS_Y, CAIRN_AXIS_SWING_Y, CAIRN_AXIS_TWIST};
+    for (int i = 0; i < 3; i++) {
+        assert_ok(cairn_joint_destroy(world, joint));
+        def = joint_def(CAIRN_JOINT_TUBE + i, WORLD, def.body_b, point(0, 0, 0), ALONG_X);
+        def.up = ALONG_Z, limit(&def, axes[i], 0, 0.7);
+        joint = add_joint(world, def);
+        assert_near(draw(world, CAIRN_DRAW_JOINTS).highest, i ? 0.2 * sin(0.7) : 0.7, 1e-4);
+    }
     cairn_world_destroy(world);
 }
 

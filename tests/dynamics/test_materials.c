@@ -11,9 +11,9 @@ static cairn_body_def floor_def(void) { return box_def(vector(50, 1, 50), point(
 static cairn_body_def slab_def(void) { return box_def(vector(0.5, 0.1, 0.5), point(0, 0.1, 0)); }
 
 TEST(the_rule_with_the_lower_number_combines_two_materials) {
-    const double results[] = {0, 0.5, 0.2, 0.8, 0.16, 0.4};
-    for (int i = 0; i < 36; i++) {
-        const cairn_combine a = i % 6, b = i / 6, rule = !a ? b : !b ? a : a < b ? a : b;
+    const double results[] = {0, 0.5, 0.2, 0.8, 0.16, 0.4, 0.5};
+    for (int i = 0; i < 49; i++) {
+        const cairn_combine a = i % 7, b = i / 7, rule = !a ? b : !b ? a : a < b ? a : b;
         cairn_world *world = make_empty_world();
         add_of(world, floor_def(), CAIRN_BODY_STATIC,
                (cairn_material){

@@ -67,6 +67,10 @@ class Format(unittest.TestCase):
         self.assertEqual((world.bodies[0].pose.position, world.colliders[0].shape.grown_box.core), ([0, -1, 0], [100, 1, 100]))
         self.assertEqual((world.bodies[1].kind, world.bodies[1].velocity, world.colliders[1].density), (1, [3, 0, 0], 1000))
         self.assertAlmostEqual(world.joints[1].settings.axes[3].upper, 0.7)
+        joints = [joint for joint in world.joints if joint.generation % 2 and joint.kind != 255]
+        self.assertEqual({joint.kind for joint in joints}, set(range(18)))
+        self.assertIn(50, [axis.limit_spring.damping for joint in joints for axis in joint.settings.axes])
+        self.assertEqual({c.material.friction_combine for c in world.colliders if c.generation % 2}, set(range(7)))
         self.assertEqual(bytes(world.modules[0].name).rstrip(b"\0"), b"score")
 
     def test_so_has_a_shape(self):

@@ -105,7 +105,7 @@ TEST(the_file_of_version_1_opens_whole) {
     assert_true(report.format == 1 && cairn_world_id(world) == 7 && cairn_world_counters(world).steps == 106);
     assert_true(tally.count == 2 && tally.scores[1] == 2.5f &&
                 cairn_shape_describe(tally.trophy).child_count == 3);
-    assert_int_equal(digest_of_shown(world), UINT64_C(0x55f3ba5d723ac4b3));
+    assert_int_equal(digest_of_shown(world), UINT64_C(0xfb084bd904fa530a));
     run_steps(world, 10);
     cairn_shape *shape = cairn_shape_load_file(SAVES "/shape-1.cairn", NULL, NULL, NULL);
     assert_near(cairn_shape_describe(shape).volume, cairn_shape_describe(tally.trophy).volume, 1e-6);

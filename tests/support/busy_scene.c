@@ -63,6 +63,7 @@ static void add_terrain(Builder *builder) {
             def_at(builder->shapes[i % 4], -21 + i % 3 + 0.01 * i, 2.5 + layer, i / 3 % 3 - 1.0);
         def.rotation = (cairn_quat){(float)(i % 5), 1, (float)(i % 3), 2};
         def.material.restitution = i % 3 == 0 ? 0.6f : 0;
+        def.material.friction_combine = (cairn_combine)(i % 7);
         def.material.rolling_resistance = i % 8 == 0 ? 0.1f : 0;
         def.damping.angular = i % 7 == 0 ? 0.5f : 0;
         def.locked_axes = i % 13 == 1 ? CAIRN_LOCK_Z | CAIRN_LOCK_ROTATION_X : 0;
@@ -103,9 +104,9 @@ static void add_tyre(Builder *builder, cairn_joint joint, cairn_body body, cairn
 }
 
 // A joint of every kind. In the first row they are plain, in the second driven, and in the third each is on
-// the last body of the second row.
+// the last body of the second row, and has soft limits.
 static void add_machines(Builder *builder) {
-    static const cairn_axis driven[] = {4, 3, 5, 0, -1, 0, 4, 1, 2, 3, 0, 0, 0, -1, -1};
+    static const cairn_axis driven[] = {4, 3, 5, 0, -1, 0, 4, 1, 2, 3, 0, 0, 0, -1, 1, 4, 3, -1};
     cairn_path_def track = cairn_path_defaults();
     track.points = (const cairn_vec3[]){{0, 0, 0}, {1, -0.5f, 0.5f}, {0, -1, 1}, {-1, -0.5f, 0.5f}},
     track.count = 4, track.closed = true;
@@ -130,6 +131,11 @@ static void add_machines(Builder *builder) {
                 def.axes[driven[kind]] = (cairn_joint_axis){
                     -0.5f, 4, {.frequency = 0.5f},
                     0.25f, 3, {row, 1, 0.5, 400, .spring.damping = (float)(kind % 2 * 100)}};
+            if (row == 0 && kind >= CAIRN_JOINT_TUBE && driven[kind] >= 0)
+                def.axes[driven[kind]].lower = 0.1f, def.axes[driven[kind]].upper = 0.3f;
+            if (row == 2 && driven[kind] >= 0 && kind != CAIRN_JOINT_CONE_TWIST)
+                def.axes[driven[kind]].upper = 0.2f,
+                def.axes[driven[kind]].limit_spring = (cairn_spring){kind % 3 ? 2e3f : 1e9f, 50, 1, 0.5f};
             const cairn_joint joint = add_joint(builder, &def);
             if (kind == CAIRN_JOINT_CUSTOM) add_tyre(builder, joint, def.body_b, def.body_a);
         }

@@ -85,7 +85,10 @@ static inline double gap_of(const cairn_world *world, cairn_joint joint) {
     }
     case CAIRN_JOINT_GEAR:
     case CAIRN_JOINT_RACK:
-    case CAIRN_JOINT_PULLEY: return 0;
+    case CAIRN_JOINT_PULLEY:
+    case CAIRN_JOINT_TUBE:
+    case CAIRN_JOINT_SWING:
+    case CAIRN_JOINT_TURN: return 0;
     default: return length_of(apart);
     }
 }

@@ -53,7 +53,7 @@ static void change_collider(const Draw *draw) {
     cairn_world *world = draw->world;
     cairn_material material = {
         .friction = 0.5f, .static_friction = draw->v.x + 1, .restitution = fabsf(draw->v.y)};
-    material.friction_combine = below(draw, 6), material.restitution_combine = below(draw, 6);
+    material.friction_combine = below(draw, 7), material.restitution_combine = below(draw, 7);
     if (draw->v.z > 0.5f) material.surface_velocity = draw->v;
     cairn_filter filter = {1 + below(draw, 3), .group = draw->v.x > 0 ? 0 : draw->v.y > 0 ? 1 : -1};
     filter.mask = 1 + 2 * below(draw, 2);

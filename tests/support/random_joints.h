@@ -6,8 +6,8 @@
 
 // The axes of each kind, as joint.h lists them.
 static inline bool kind_has_axis(cairn_joint_kind kind, cairn_axis axis) {
-    static const char *const axes[] = {"345",    "3", "345", "0", "",     "0",  "34", "134",
-                                       "012345", "3", "0",   "0", "0345", "03", ""};
+    static const char *const axes[] = {"345", "3", "345", "0",    "",   "0", "34", "134", "012345",
+                                       "3",   "0", "0",   "0345", "03", "1", "4",  "3",   ""};
     return strchr(axes[kind], '0' + axis) != NULL;
 }
 
@@ -17,6 +17,11 @@ static inline cairn_spring random_spring(Random *random, float force) {
                               .damping_ratio = random_float(random, 0.1f, 1)};
     return (cairn_spring){.stiffness = random_float(random, 0, 10 * force),
                           .damping = random_float(random, 0.01f, 1) * force};
+}
+
+static inline bool kind_is_size(cairn_joint_kind kind) {
+    return kind == CAIRN_JOINT_DISTANCE || kind == CAIRN_JOINT_PULLEY ||
+           (kind >= CAIRN_JOINT_TUBE && kind <= CAIRN_JOINT_TURN);
 }
 
 // `force` is about the most that its motor and friction have.
@@ -32,9 +37,11 @@ static inline cairn_joint_axis random_axis(Random *random, cairn_joint_kind kind
     const uint32_t limits = random_below(random, 4);
     if (limits == 0) axis.lower = axis.upper = 0;
     if (limits == 1) axis.lower = random_float(random, -1, 0.1f), axis.upper = random_float(random, 0.1f, 1);
-    if (kind == CAIRN_JOINT_DISTANCE || kind == CAIRN_JOINT_PULLEY) axis.lower += 1, axis.upper += 1;
+    if (kind_is_size(kind)) axis.lower += 1, axis.upper += 1;
     if (random_below(random, 4) == 0) axis.spring = random_spring(random, force);
     if (random_below(random, 4) == 0) axis.friction = random_float(random, 0, force);
+    if (random_below(random, 3) == 0 && kind != CAIRN_JOINT_CONE_TWIST)
+        axis.limit_spring = random_spring(random, force);
     return axis;
 }
 

@@ -124,6 +124,16 @@ cairn_shape *cairn_shape_multi_sphere(const cairn_sphere *spheres, uint32_t coun
     return cn_make_spheres(cores, count, radius, allocator, error);
 }
 
+uint32_t cairn_shape_spheres(const cairn_shape *shape, cairn_sphere *spheres, uint32_t capacity) {
+    if (!shape || shape->core != CORE_SPHERES) return 0;
+    const cairn_sphere *cores = shape->spheres.items;
+    const FloatMode host = cn_float_mode_enter();
+    for (uint32_t i = 0; spheres && i < min_u32(capacity, shape->spheres.count); i++)
+        spheres[i] = (cairn_sphere){cores[i].centre, cores[i].radius + shape->radius};
+    cn_float_mode_leave(host);
+    return shape->spheres.count;
+}
+
 // ---- The game's own
 
 cairn_custom_def cairn_custom_defaults(void) { return (cairn_custom_def){.cookie = DEF_COOKIE}; }

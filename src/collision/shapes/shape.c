@@ -2,6 +2,7 @@
 #include "collision/shapes/curved.h"
 #include "collision/shapes/making.h"
 #include "collision/shapes/support.h"
+#include "collision/shapes/surface.h"
 
 cairn_shape *cairn_shape_retain(cairn_shape *shape) {
     if (shape) shared_add(&shape->references, 1);
@@ -35,7 +36,8 @@ cairn_shape_info cairn_shape_describe(const cairn_shape *shape) {
         .bounds = {point_add(origin, shape->bounds.min), point_add(origin, shape->bounds.max)},
         .closed = shape->closed,
         .volume = shape->closed ? shape->volume : 0,
-        .bytes = shape->bytes};
+        .bytes = shape->bytes,
+        .two_sided = is_two_sided(shape)};
     if (shape->kind == CAIRN_SHAPE_CAPSULE) info.half_height = shape->half_extents.y;
     if (shape->core == CORE_BOX) info.half_extents = vec_export(shape->bounds.max);
     if (shape->core == CORE_SPHERES) info.vertex_count = shape->spheres.count;

@@ -21,8 +21,8 @@ const Layout cn_material_layout = LAYOUT(cairn_material,
     BOUNDED(cairn_material, restitution, FLOAT, 0, 1),
     BOUNDED(cairn_material, rolling_resistance, FLOAT, 0, GREATEST_FRICTION),
     FLOATS(cairn_material, surface_velocity, GREATEST_SPEED),
-    BOUNDED(cairn_material, friction_combine, U8, 0, CAIRN_COMBINE_GEOMETRIC_MEAN),
-    BOUNDED(cairn_material, restitution_combine, U8, 0, CAIRN_COMBINE_GEOMETRIC_MEAN),
+    BOUNDED(cairn_material, friction_combine, U8, 0, CAIRN_COMBINE_DEFAULT_AVERAGE),
+    BOUNDED(cairn_material, restitution_combine, U8, 0, CAIRN_COMBINE_DEFAULT_AVERAGE),
     VALUES(cairn_material, user_id, "user_id", CAIRN_VALUE_U32 | CAIRN_VALUE_UNCOMPARED, 0, 0));
 // clang-format on
 

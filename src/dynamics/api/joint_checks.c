@@ -6,7 +6,7 @@
 #define GREATEST_DAMPING_RATIO 1e3
 #define GREATEST_RATIO 1e6
 
-// m. A rod or a rope that is shorter has no direction to speak of.
+// m or rad. A rope, a tube or a cone that is held smaller has no direction to speak of.
 #define LEAST_LENGTH 1e-4f
 
 bool cn_find_joint_bodies(cairn_world *world, const cairn_body handles[JOINT_SIDES],
@@ -36,15 +36,18 @@ static bool check_either_way(cairn_error *error, const char *field, double value
     return cn_check_range(error, field, value, -greatest, greatest);
 }
 
-bool cn_check_spring(cairn_error *error, cairn_spring spring) {
-    return check_size(error, "spring.stiffness", spring.stiffness, GREATEST_STIFFNESS) &&
-           check_size(error, "spring.damping", spring.damping, GREATEST_STIFFNESS) &&
-           check_size(error, "spring.frequency", spring.frequency, GREATEST_FREQUENCY) &&
-           check_size(error, "spring.damping_ratio", spring.damping_ratio, GREATEST_DAMPING_RATIO) &&
+static bool check_spring_fields(cairn_error *error, cairn_spring spring) {
+    return check_size(error, "stiffness", spring.stiffness, GREATEST_STIFFNESS) &&
+           check_size(error, "damping", spring.damping, GREATEST_STIFFNESS) &&
+           check_size(error, "frequency", spring.frequency, GREATEST_FREQUENCY) &&
+           check_size(error, "damping_ratio", spring.damping_ratio, GREATEST_DAMPING_RATIO) &&
            (spring.damping_ratio == 0 || spring.frequency > 0 ||
-            cn_fail(error, CAIRN_INVALID_ARGUMENT,
-                    "spring.damping_ratio is %g, but there is no frequency for it",
+            cn_fail(error, CAIRN_INVALID_ARGUMENT, "damping_ratio is %g, but there is no frequency for it",
                     (double)spring.damping_ratio));
+}
+
+bool cn_check_spring(cairn_error *error, cairn_spring spring) {
+    return check_spring_fields(error, spring) || cn_fail_within(error, "spring");
 }
 
 bool cn_check_strength(cairn_error *error, cairn_joint_strength strength) {
@@ -112,20 +115,41 @@ static float length_of(const State *state, const Joint *joint, const JointDetail
     return length;
 }
 
-static bool settle_lengths(cairn_error *error, float length, cairn_joint_axis *axis) {
+static void settle_lengths(float length, cairn_joint_axis *axis) {
     float *const lengths[] = {&axis->lower, &axis->upper, &axis->rest};
     for (int i = 0; i < 3; i++)
         if (*lengths[i] == CAIRN_PRESENT_LENGTH) *lengths[i] = length;
-    return !(axis->upper < LEAST_LENGTH) ||
+}
+
+static bool check_size_limits(cairn_error *error, uint32_t kind, const cairn_joint_axis *axis) {
+    if (is_angle_size(kind) && axis->lower > PI)
+        return cn_fail(error, CAIRN_INVALID_ARGUMENT, "lower is %g, but a %s joint's angle is at most pi",
+                       (double)axis->lower, cn_joint_kind(kind)->name);
+    if (!(axis->upper < LEAST_LENGTH)) return true;
+    if (has_length(kind))
+        return cn_fail(error, CAIRN_INVALID_ARGUMENT,
+                       "upper is %g, but a length must be at least 0.1 mm: are the anchors apart?",
+                       (double)axis->upper);
+    return cn_fail(
+        error, CAIRN_INVALID_ARGUMENT,
+        "upper is %g, but a %s joint's must be at least 0.0001: a 6-DOF joint can hold or spring it to zero",
+        (double)axis->upper, cn_joint_kind(kind)->name);
+}
+
+// An ellipse is one limit, which the two swings' springs would disagree about.
+static bool check_limit_spring(cairn_error *error, uint32_t kind, cairn_axis axis, cairn_spring spring) {
+    if (!check_spring_fields(error, spring)) return cn_fail_within(error, "limit_spring");
+    return !is_spring(spring) || kind != CAIRN_JOINT_CONE_TWIST || axis == CAIRN_AXIS_TWIST ||
            cn_fail(error, CAIRN_INVALID_ARGUMENT,
-                   "upper is %g, but a length must be at least 0.1 mm: are the anchors apart?",
-                   (double)axis->upper);
+                   "limit_spring is set, but a cone-twist joint's swings have hard limits: use a ball or a "
+                   "swing joint");
 }
 
 static bool check_target_axis(cairn_error *error, const cairn_joint_axis *axis) {
     const char *field = isfinite(axis->lower)       ? "lower"
                         : isfinite(axis->upper)     ? "upper"
                         : is_spring(axis->spring)   ? "spring"
+                        : has_soft_limits(axis)     ? "limit_spring"
                         : axis->friction != 0       ? "friction"
                         : axis->motor.speed != 0    ? "motor.speed"
                         : axis->motor.position != 0 ? "motor.position"
@@ -137,12 +161,14 @@ static bool check_target_axis(cairn_error *error, const cairn_joint_axis *axis) 
 bool cn_check_axis(const State *state, cairn_error *error, const Joint *joint, const JointDetail *detail,
                    cairn_axis axis, cairn_joint_axis *settings) {
     if (!cn_check_has_axis(error, joint->kind, axis)) return false;
-    const bool sound =
-        (!has_length(joint->kind) || settle_lengths(error, length_of(state, joint, detail), settings)) &&
-        check_limits(error, settings) && cn_check_spring(error, settings->spring) &&
-        check_either_way(error, "rest", (double)settings->rest, GREATEST_POSITION) &&
-        check_size(error, "friction", settings->friction, GREATEST_FORCE) &&
-        (check_motor(error, &settings->motor) || cn_fail_within(error, "motor")) &&
-        (joint->kind != CAIRN_JOINT_TARGET || check_target_axis(error, settings));
+    if (has_length(joint->kind)) settle_lengths(length_of(state, joint, detail), settings);
+    const bool sound = (!is_size(joint->kind) || check_size_limits(error, joint->kind, settings)) &&
+                       check_limits(error, settings) &&
+                       check_limit_spring(error, joint->kind, axis, settings->limit_spring) &&
+                       cn_check_spring(error, settings->spring) &&
+                       check_either_way(error, "rest", (double)settings->rest, GREATEST_POSITION) &&
+                       check_size(error, "friction", settings->friction, GREATEST_FORCE) &&
+                       (check_motor(error, &settings->motor) || cn_fail_within(error, "motor")) &&
+                       (joint->kind != CAIRN_JOINT_TARGET || check_target_axis(error, settings));
     return sound || cn_fail_within(error, "axes[%s]", axis_names[axis]);
 }

@@ -21,7 +21,7 @@ cairn_joint_def cairn_joint_defaults(cairn_joint_kind kind) {
     cairn_joint_axis *axes = def.axes, *x = &axes[CAIRN_AXIS_X];
     for (int i = 0; i < CAIRN_AXIS_COUNT; i++)
         axes[i] = (cairn_joint_axis){.lower = -INFINITY, .upper = INFINITY};
-    def.collide = has_length((uint32_t)kind) || kind == CAIRN_JOINT_TARGET || kind == CAIRN_JOINT_CUSTOM;
+    def.collide = is_size((uint32_t)kind) || kind == CAIRN_JOINT_TARGET || kind == CAIRN_JOINT_CUSTOM;
     if (has_length((uint32_t)kind)) x->upper = x->rest = CAIRN_PRESENT_LENGTH;
     if (kind == CAIRN_JOINT_DISTANCE) x->lower = CAIRN_PRESENT_LENGTH;
     if (kind == CAIRN_JOINT_WHEEL) axes[CAIRN_AXIS_Y] = axes[CAIRN_AXIS_SWING_Y] = locked;

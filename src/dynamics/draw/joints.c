@@ -59,6 +59,32 @@ static void draw_cone(const Pen *pen, const cairn_joint_axis *about_y, const cai
     }
 }
 
+static void draw_ring(const Pen *pen, float along, float radius) {
+    Vec3 last = vec(along, radius, 0);
+    for (int i = 1; i <= ARC_LINES; i++) {
+        const Vec3 point =
+            quat_rotate(quat_of_turn(vec(2 * PI * (float)i / ARC_LINES, 0, 0)), vec(along, radius, 0));
+        draw_line(pen, last, point);
+        last = point;
+    }
+}
+
+// A tube's walls are rings beside b's anchor. An angle's limits are cones, which b's x reaches by a pure
+// swing.
+static void draw_size_limits(const Pen *pen, const Joint *joint, const JointDetail *detail, Point anchor_b) {
+    const cairn_joint_axis *axis = &detail->axes[axis_of_row(joint->traits.row_form, 0)];
+    const float along = pose_unapply(&pen->frame, anchor_b).x;
+    for (int i = 0; i < 2; i++) {
+        const float size = i ? axis->upper : axis->lower;
+        const cairn_joint_axis swing = {.lower = -size, .upper = size};
+        if (size <= 0 || size >= (is_angle_size(joint->kind) ? PI : INFINITY)) continue;
+        if (is_angle_size(joint->kind))
+            draw_cone(pen, &swing, &swing);
+        else
+            draw_ring(pen, along, size);
+    }
+}
+
 static void draw_limits(const Pen *pen, const Joint *joint, const JointDetail *detail) {
     const bool cone = has_cone(joint, detail);
     if (cone) draw_cone(pen, &detail->axes[CAIRN_AXIS_SWING_Y], &detail->axes[CAIRN_AXIS_SWING_Z]);
@@ -111,6 +137,8 @@ void cn_draw_joint(const cairn_drawer *drawer, const State *state, uint32_t join
     }
     if (!detail->path && (record->enabled || !record->broken))
         drawer->line(drawer->context, last, b.position, tie);
+    if (is_size(record->kind) && !has_length(record->kind))
+        draw_size_limits(&(Pen){drawer, a, LIMIT}, record, detail, b.position);
     // The axes of the other kinds are not those of frame a.
     if (record->kind <= CAIRN_JOINT_SIX_DOF && record->kind != CAIRN_JOINT_DISTANCE)
         draw_limits(&(Pen){drawer, a, LIMIT}, record, detail);

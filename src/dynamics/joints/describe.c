@@ -38,11 +38,13 @@ static ConeRows describe_cone(const Joint *joint, const JointDetail *detail) {
 
 // A measured angle counts as the turn that is nearest to this. That is mostly where it last was. But a lock
 // takes the short way home, and so does a limited twist in a cone, which can jump when the swing is wide.
+// Soft limits wind up, as a spring does.
 static double expected_angle(const State *state, uint32_t index, const JointLoad *load, int which) {
     const Joint *joint = &state->catalog.joints.items[index];
     const JointDetail *detail = &state->catalog.joint_details.items[index];
     if (is_geared(joint->kind)) return load->angles[which];
     const cairn_joint_axis *axis = &detail->axes[which ? gimbal_axis(detail) : CAIRN_AXIS_TWIST];
+    if (has_soft_limits(axis)) return load->angles[which];
     const float span = has_gimbal(joint->traits.row_form) ? 0 : 2 * PI;
     return axis->upper - axis->lower <= span ? (double)(axis->lower + axis->upper) / 2 : load->angles[which];
 }
@@ -180,6 +182,23 @@ static LawRows describe_custom_law(const cairn_joint_row *row, float h) {
     return law;
 }
 
+// A size may pass through zero, and an angle's through half a turn, so a limit there is none.
+static void open_ends(uint32_t kind, LawRows *law) {
+    if (law->lower <= 0) law->lower = -NO_LIMIT;
+    if (is_angle_size(kind) && law->upper >= PI) law->upper = NO_LIMIT;
+}
+
+static void describe_row(uint32_t kind, const cairn_joint_axis *axis, float h, int row, JointRows *rows) {
+    LawRows *law = &rows->laws[row];
+    *law = describe_axis(axis, rows->origins[row], h);
+    if (is_size(kind)) open_ends(kind, law);
+    if (!has_soft_limits(axis)) return;
+    rows->soft_limits[row] =
+        (SoftLimitRows){law->lower, law->upper, 1, 0, describe_spring(axis->limit_spring)};
+    rows->cushioned |= 1u << row;
+    law->lower = -NO_LIMIT, law->upper = NO_LIMIT;
+}
+
 void cn_describe_laws(const State *state, uint32_t index, Form form, JointRows *rows) {
     const Joint *joint = &state->catalog.joints.items[index];
     const JointDetail *detail = &state->catalog.joint_details.items[index];
@@ -192,12 +211,10 @@ void cn_describe_laws(const State *state, uint32_t index, Form form, JointRows *
         else if (i == CONE_ROW || (form == TAUT_FORM && i > 0))
             *law = (LawRows){.lower = -NO_LIMIT, .upper = cone ? 0 : NO_LIMIT};
         else
-            *law = describe_axis(settings_for(detail, form, axis_of_row(form, i)), rows->origins[i], h);
+            describe_row(joint->kind, settings_for(detail, form, axis_of_row(form, i)), h, i, rows);
         if (cone && i > CAIRN_AXIS_TWIST && i < CONE_ROW) law->lower = -NO_LIMIT, law->upper = NO_LIMIT;
         law->force = load_of(state, index)->forces[i];
     }
-    if (has_length(joint->kind) && rows->laws[0].lower <= 0)
-        rows->laws[0].lower = -NO_LIMIT; // the ends may pass each other
     if (!rows->path || rows->path->closed) return;
     const float start = measured_from(rows->origins[0], 0),
                 end = measured_from(rows->origins[0], cairn_path_length(rows->path));

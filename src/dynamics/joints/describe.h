@@ -51,6 +51,14 @@ typedef struct {
     float force;
 } LawRows;
 
+// All zeros where the limits are hard. Where they are soft, the row's law has none.
+typedef struct {
+    float lower, upper;
+    float present; // 1
+    float unused;
+    SpringRows spring;
+} SoftLimitRows;
+
 typedef struct {
     union {
         FrameRows frames[JOINT_FRAMES];
@@ -69,6 +77,8 @@ typedef struct {
     float repeats;
     ConeRows cone;
     LawRows laws[MAX_ROWS];
+    SoftLimitRows soft_limits[CAIRN_AXIS_COUNT];
+    uint32_t cushioned; // a bit for each row that has them
     // A row's position is measured from its origin, so that floats serve however far it has gone.
     double origins[MAX_ROWS];
     double turns[2]; // the whole ones that `angles` are without
@@ -76,7 +86,8 @@ typedef struct {
     double place;
 } JointRows;
 
-// Where the joint is; all but `laws`. Sleeping bodies count as moving only if it is `for_reading`.
+// Where the joint is; all but the laws and soft limits. Sleeping bodies count as moving only if it is
+// `for_reading`.
 void cn_describe_joint(const State *state, uint32_t index, bool for_reading, JointRows *rows);
 void cn_describe_laws(const State *state, uint32_t index, Form form, JointRows *rows);
 

@@ -25,6 +25,9 @@ const JointKind *cn_joint_kind(uint32_t kind) {
         [CAIRN_JOINT_PULLEY] = {"pulley", X},
         [CAIRN_JOINT_PATH] = {"path", X | TURNS},
         [CAIRN_JOINT_TARGET] = {"target", X | TWIST},
+        [CAIRN_JOINT_TUBE] = {"tube", Y},
+        [CAIRN_JOINT_SWING] = {"swing", SWING_Y},
+        [CAIRN_JOINT_TURN] = {"turn", TWIST},
         [CAIRN_JOINT_CUSTOM] = {"custom", 0},
     };
     return &kinds[kind];
@@ -54,11 +57,17 @@ static void choose_framed_form(const Joint *joint, const JointDetail *detail, Jo
 }
 
 JointTraits cn_joint_traits(const Joint *joint, const JointDetail *detail) {
-    static const uint8_t own_forms[CUSTOM_ROW + 1] = {
-        [CAIRN_JOINT_DISTANCE] = DISTANCE_FORM, [CAIRN_JOINT_GEAR] = GEAR_FORM,
-        [CAIRN_JOINT_RACK] = RACK_FORM,         [CAIRN_JOINT_PULLEY] = PULLEY_FORM,
-        [CAIRN_JOINT_PATH] = PATH_FORM,         [CAIRN_JOINT_TARGET] = TARGET_FORM,
-        [CAIRN_JOINT_CUSTOM] = CUSTOM_FORM,     [CUSTOM_ROW] = CUSTOM_FORM};
+    static const uint8_t own_forms[CUSTOM_ROW + 1] = {[CAIRN_JOINT_DISTANCE] = DISTANCE_FORM,
+                                                      [CAIRN_JOINT_GEAR] = GEAR_FORM,
+                                                      [CAIRN_JOINT_RACK] = RACK_FORM,
+                                                      [CAIRN_JOINT_PULLEY] = PULLEY_FORM,
+                                                      [CAIRN_JOINT_PATH] = PATH_FORM,
+                                                      [CAIRN_JOINT_TARGET] = TARGET_FORM,
+                                                      [CAIRN_JOINT_TUBE] = TUBE_FORM,
+                                                      [CAIRN_JOINT_SWING] = SWING_FORM,
+                                                      [CAIRN_JOINT_TURN] = TURN_FORM,
+                                                      [CAIRN_JOINT_CUSTOM] = CUSTOM_FORM,
+                                                      [CUSTOM_ROW] = CUSTOM_FORM};
     JointTraits traits = {.form = own_forms[joint->kind],
                           .row_form = own_forms[joint->kind],
                           .breakable = isfinite(detail->strength.force) || isfinite(detail->strength.torque)};
@@ -71,7 +80,7 @@ JointTraits cn_joint_traits(const Joint *joint, const JointDetail *detail) {
     if (!traits.form) choose_framed_form(joint, detail, &traits);
     for (const cairn_joint_axis *axis = detail->axes; axis < detail->axes + CAIRN_AXIS_COUNT; axis++) {
         traits.motorised |= axis->motor.mode != CAIRN_MOTOR_OFF;
-        traits.steered |= traits.motorised || is_stiff(axis->spring);
+        traits.steered |= traits.motorised || is_stiff(axis->spring) || is_stiff(axis->limit_spring);
     }
     return traits;
 }

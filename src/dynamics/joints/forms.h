@@ -18,14 +18,28 @@ static inline bool has_length(uint32_t kind) {
     return kind == CAIRN_JOINT_DISTANCE || kind == CAIRN_JOINT_PULLEY;
 }
 
-static inline bool is_locked(const cairn_joint_axis *axis) { return axis->lower == axis->upper; }
-static inline bool is_held(const cairn_joint_axis *axis) { return axis->lower == 0 && axis->upper == 0; }
+// Whether its one axis is the size of something, and so never negative.
+static inline bool is_angle_size(uint32_t kind) {
+    return kind == CAIRN_JOINT_SWING || kind == CAIRN_JOINT_TURN;
+}
+static inline bool is_size(uint32_t kind) {
+    return has_length(kind) || kind == CAIRN_JOINT_TUBE || is_angle_size(kind);
+}
+
 static inline bool is_spring(cairn_spring spring) {
     return spring.stiffness != 0 || spring.damping != 0 || spring.frequency != 0;
 }
 
+static inline bool has_soft_limits(const cairn_joint_axis *axis) { return is_spring(axis->limit_spring); }
+static inline bool is_locked(const cairn_joint_axis *axis) {
+    return axis->lower == axis->upper && !has_soft_limits(axis);
+}
+static inline bool is_held(const cairn_joint_axis *axis) { return axis->lower == 0 && is_locked(axis); }
+
+// Whether it has more than hard limits.
 static inline bool is_driven(const cairn_joint_axis *axis) {
-    return is_spring(axis->spring) || axis->friction != 0 || axis->motor.mode != CAIRN_MOTOR_OFF;
+    return is_spring(axis->spring) || axis->friction != 0 || axis->motor.mode != CAIRN_MOTOR_OFF ||
+           has_soft_limits(axis);
 }
 
 // A gimbal swings about y, unless that is the swing which is held.
@@ -59,7 +73,9 @@ static inline FormShape shape_of(Form form) {
         [PATH_FORM] = {6, 2, 2, 1, true},          [TARGET_FORM] = {6, 2, 2, 0, true},
         [DISTANCE_FORM] = {1, 2, 2, 0, false},     [TAUT_FORM] = {3, 2, 2, 0, false},
         [GEAR_FORM] = {1, 3, 4, 2, false},         [RACK_FORM] = {1, 3, 4, 1, false},
-        [PULLEY_FORM] = {1, 3, 4, 0, false},       [CUSTOM_FORM] = {1, 3, 0, 0, false},
+        [PULLEY_FORM] = {1, 3, 4, 0, false},       [TUBE_FORM] = {1, 2, 2, 0, true},
+        [SWING_FORM] = {1, 2, 2, 0, false},        [TURN_FORM] = {1, 2, 2, 0, false},
+        [CUSTOM_FORM] = {1, 3, 0, 0, false},
     };
     return shapes[form];
 }
@@ -68,7 +84,13 @@ static inline bool has_gimbal(Form form) { return form == POINT_GIMBAL_FORM || f
 
 // The axis that a row stands for.
 static inline cairn_axis axis_of_row(Form form, int row) {
-    return form == GEAR_FORM ? CAIRN_AXIS_TWIST : row;
+    switch (form) {
+    case TUBE_FORM: return CAIRN_AXIS_Y;
+    case SWING_FORM: return CAIRN_AXIS_SWING_Y;
+    case GEAR_FORM:
+    case TURN_FORM: return CAIRN_AXIS_TWIST;
+    default: return row;
+    }
 }
 
 // What is set for an axis. A target's X serves all three directions, and its TWIST all three turns.

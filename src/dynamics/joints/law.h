@@ -41,15 +41,25 @@ typedef struct {
     Lane soft, least, most, friction;
 } Demand;
 
+// A spring on a given mass. What is early acts on the row as it stands, and what is late as it will.
+typedef struct {
+    Lane stiffness, easy; // up to easy / h of the stiffness is early
+    Lane early_damping, late_damping;
+} SpringParts;
+
+LANE_INLINE SpringParts parts_of(const Pass *pass, const Spring *spring, Lane mass) {
+    const Lane easy = mul(mass, splat(EXPLICIT_SHARE / pass->h));
+    const Lane c = madd(spring->damping, mass, spring->damping_a_mass),
+               early = least(mul(c, splat(0.5f)), easy);
+    return (SpringParts){madd(spring->stiffness, mass, spring->stiffness_a_mass), easy, early, sub(c, early)};
+}
+
 // k offset + c (speed - u), with u the mean of the rates before and after the kick.
 LANE_INLINE Pull pull_of(const Pass *pass, const Spring *spring, Lane mass, Lane offset, Lane speed,
                          Lane last_rate) {
-    const Lane h = splat(pass->h), kick = splat(pass->kick),
-               easy = mul(mass, splat(EXPLICIT_SHARE / pass->h));
-    const Lane k = madd(spring->stiffness, mass, spring->stiffness_a_mass);
-    const Lane c = madd(spring->damping, mass, spring->damping_a_mass),
-               early = least(mul(c, splat(0.5f)), easy);
-    const Lane gain = mul(kick, add(positive_part(sub(mul(k, h), easy)), sub(c, early)));
+    const SpringParts parts = parts_of(pass, spring, mass);
+    const Lane h = splat(pass->h), kick = splat(pass->kick), k = parts.stiffness, early = parts.early_damping;
+    const Lane gain = mul(kick, add(positive_part(sub(mul(k, h), parts.easy)), parts.late_damping));
     return (Pull){madd(mul(gain, speed), kick, msub(mul(k, offset), early, sub(last_rate, speed))), gain};
 }
 

@@ -7,6 +7,9 @@
 // m. Anchors that are nearer have no direction between them.
 #define LEAST_DISTANCE 1e-6f
 
+// rad. A turn that is smaller has no axis.
+#define LEAST_TURN 1e-9f
+
 // The cosine from which an axle counts as lined up with its mounting: 0.8 degrees.
 #define LINED_UP 0.9999f
 
@@ -71,6 +74,28 @@ static void measure_distance(Row *row, const Placed *a, const Placed *b, Lane le
                      reciprocal(most(length, mul(across, add(lead, lead)))));
 }
 
+// How fast the direction of a vector of this size changes, as the vector's tip moves `across` it: up to a
+// radian a drift.
+static LaneVec swerve_of(LaneVec across, Lane size, Lane lead) {
+    const Lane least_size = most(mul(v_length(across), add(lead, lead)), splat(LEAST_DISTANCE));
+    return v_scale(across, divide(one(), most(size, least_size)));
+}
+
+// The tube:  C = |x_a x d|.  It is a slide toward b's anchor from the line, which swerves as that goes round.
+static void measure_tube(Row *row, const Placed *a, const Placed *b, Lane lead) {
+    const LaneVec d = v_sub(b->at, a->at);
+    const LaneVec out = v_madd(v_scale(a->axes[1], v_dot(d, a->axes[1])), a->axes[2], v_dot(d, a->axes[2]));
+    const Lane radius = v_length(out);
+    const LaneVec n =
+        v_choose(greater(radius, splat(LEAST_DISTANCE)), v_scale(out, reciprocal(radius)), a->axes[1]);
+    const LaneVec tangent = v_cross(a->axes[0], n),
+                  velocity = v_sub(v_sub(b->velocity, a->velocity), v_cross(a->spin, d));
+    const LaneVec across = v_scale(tangent, v_dot(velocity, tangent));
+    measure_slide(row, a, b, n);
+    row->position = radius;
+    row->bias = add(row->bias, v_dot(across, swerve_of(across, radius, lead)));
+}
+
 // Two rows across a distance, which have no position. Tension T makes it as stiff as T / |d| that way.
 static void measure_across(Axis *axes, const Placed *a, const Placed *b) {
     const LaneVec n = axes[0].row.on[1].linear, first = v_perpendicular(n);
@@ -128,14 +153,47 @@ static void measure_swings(RowBlock *block, Form form, const Placed *a, const Pl
     }
 }
 
-// The whole rotation from a to b, as a vector in a's axes.
-static void measure_rotation(Axis axes[3], const Placed *a, const Placed *b) {
+// The swing's size:  C = the angle from x_a to x_b, about the direction of x_a x x_b.
+static void measure_swing_size(Row *row, const Placed *a, const Placed *b, Lane lead) {
+    const LaneVec x_a = a->axes[0], x_b = b->axes[0];
+    const Swing swing = measure_swing(a->axes, x_b);
+    const LaneVec change = v_add(v_cross(v_cross(a->spin, x_a), x_b), v_cross(x_a, v_cross(b->spin, x_b)));
+    const LaneVec across = v_msub(change, swing.along, v_dot(change, swing.along));
+    turn_about(row, (Turn){swing.along, swing.angle}, a, b,
+               swerve_of(across, v_length(v_cross(x_a, x_b)), lead));
+}
+
+// The whole rotation from a to b, the short way.
+typedef struct {
+    Turn turn;         // in a's axes
+    Lane sine, cosine; // of half its angle
+} Rotation;
+
+static Rotation rotation_between(const Placed *a, const Placed *b) {
     const LaneQuat q = q_mul(q_conjugate(a->rotation), b->rotation);
     const Lane sine = v_length(q.v), half = arc_tangent(sine, magnitude(q.w));
-    const LaneVec turn =
-        v_scale(q.v, mul(mul(half, reciprocal(sine)), choose(less(q.w, zero()), splat(-2), splat(2))));
+    const LaneVec axis = v_scale(q.v, mul(reciprocal(sine), choose(less(q.w, zero()), splat(-1), one())));
+    const LaneVec x = {one(), zero(), zero()};
+    return (Rotation){
+        {v_choose(greater(sine, splat(LEAST_TURN)), axis, x), add(half, half)}, sine, magnitude(q.w)};
+}
+
+// As a vector.
+static void measure_rotation(Axis axes[3], const Placed *a, const Placed *b) {
+    const Turn whole = rotation_between(a, b).turn;
+    const LaneVec turn = v_scale(whole.axis, whole.angle);
     const Lane angles[3] = {turn.x, turn.y, turn.z};
     for (int i = 0; i < 3; i++) turn_about(&axes[i].row, (Turn){a->axes[i], angles[i]}, a, b, v_zero());
+}
+
+// Its size:  C = its angle.  Its axis n turns with a, and toward the relative spin w across it at
+// w / (2 tan(C / 2)).
+static void measure_rotation_size(Row *row, const Placed *a, const Placed *b, Lane lead) {
+    const Rotation whole = rotation_between(a, b);
+    const LaneVec n = q_rotate(a->rotation, whole.turn.axis), spin = v_sub(b->spin, a->spin);
+    const LaneVec across = v_scale(v_msub(spin, n, v_dot(spin, n)), whole.cosine);
+    turn_about(row, (Turn){n, whole.turn.angle}, a, b,
+               v_add(v_cross(a->spin, n), swerve_of(across, add(whole.sine, whole.sine), lead)));
 }
 
 // The axle:  a wheel's twist on its mounting. While the two are not lined up the twist means little, so the
@@ -259,6 +317,9 @@ static void measure_form(RowBlock *block, Form form, Placed frames[JOINT_FRAMES]
         measure_distance(&block->axes[0].row, a, b, splat(clock.lead));
         if (form == TAUT_FORM) measure_across(block->axes, a, b);
         return;
+    case TUBE_FORM: measure_tube(&block->axes[0].row, a, b, splat(clock.lead)); return;
+    case SWING_FORM: measure_swing_size(&block->axes[0].row, a, b, splat(clock.lead)); return;
+    case TURN_FORM: measure_rotation_size(&block->axes[0].row, a, b, splat(clock.lead)); return;
     case GEAR_FORM:
     case RACK_FORM:
     case PULLEY_FORM: measure_coupling(block, form, frames, clock); return;

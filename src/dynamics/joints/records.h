@@ -33,6 +33,9 @@ typedef enum {
     GEAR_FORM,
     RACK_FORM,
     PULLEY_FORM,
+    TUBE_FORM,
+    SWING_FORM,
+    TURN_FORM,
     CUSTOM_FORM,
     FORMS,
     PIVOT_FORMS = POINT_FORM
@@ -42,7 +45,7 @@ typedef enum {
 typedef struct {
     uint8_t form;     // the quickest that will do
     uint8_t row_form; // the fullest, which is made of rows
-    bool steered;     // by a spring or a motor
+    bool steered;     // by a spring, a motor or soft limits
     bool motorised, breakable;
 } JointTraits;
 

@@ -33,6 +33,23 @@ static bool gather_law(const float *const at[LANE_WIDTH], int offset, Axis *axis
         greater(add(add(sprung, axis->law.friction), add(magnitude(motor[2]), magnitude(motor[3]))), zero()));
 }
 
+static void gather_soft_limits(const Visit *visit, const JointRows *const rows[LANE_WIDTH]) {
+    RowBlock *block = visit->block;
+    uint32_t cushioned = 0;
+    for (int i = 0; i < LANE_WIDTH; i++) cushioned |= rows[i]->cushioned;
+    for (int row = 0; row < visit->rows; row++) {
+        block->cushioned[row] = cushioned >> row & 1;
+        if (!block->cushioned[row]) continue;
+        const float *at[LANE_WIDTH];
+        Lane range[4];
+        for (int i = 0; i < LANE_WIDTH; i++) at[i] = (const float *)&rows[i]->soft_limits[row];
+        gather_four(at, ROW(SoftLimitRows, lower), range);
+        block->axes[row].soft_limits =
+            (SoftLimits){range[0], range[1], range[2], gather_spring(at, ROW(SoftLimitRows, spring))};
+        block->driven[row] = true;
+    }
+}
+
 static const float *bounding_forces(const State *state, const ActiveJoint *joint) {
     static const float none[2] = {0, 0};
     if (!joint || joint->bound == NONE) return NULL;
@@ -79,6 +96,7 @@ static void prepare_block(const Visit *visit) {
     for (int i = 0; i < visit->sides; i++) block->gives[i] = gather_give(pass, &block->sides[i]);
     for (int i = 0; i < visit->rows; i++)
         block->driven[i] = gather_law(laws, i * (int)(sizeof(LawRows) / sizeof(float)), &block->axes[i]);
+    gather_soft_limits(visit, rows);
     block->force_limits[0] = block->axes[0].law.least_force;
     block->force_limits[1] = block->axes[0].law.most_force;
     block->total = (LaneScrew){v_zero(), v_zero()};

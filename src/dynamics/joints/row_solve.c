@@ -77,6 +77,7 @@ typedef struct {
     Lane carried[MAX_ROWS];     // the impulse that it has already given
     Lane free[MAX_ROWS];        // its rate with none
     Demand demands[MAX_ROWS];
+    Cushion cushions[MAX_ROWS]; // of the rows that are cushioned, in a sweep
 } Problem;
 
 static void pose_problem(const Visit *visit, Problem *problem) {
@@ -102,6 +103,8 @@ static void obey_laws(const Visit *visit, Problem *problem, bool with_drives) {
         for (int i = 0; i < visit->rows; i++) {
             if (!is_open(&problem->system, i)) continue;
             const Lane free = problem->free[i] = free_rate(problem, i);
+            if (with_drives && visit->block->cushioned[i])
+                choose_ending(&problem->cushions[i], &problem->demands[i], free);
             const Lane driven =
                 with_drives && visit->block->driven[i] ? drive_impulse(&problem->demands[i], free) : zero();
             change_row(&problem->system, i,
@@ -138,7 +141,7 @@ static LaneScrew settle(const Visit *visit, Problem *problem, Screw *screws, Mas
 
 // ---- Handing rows to the direct solver, and taking back what it found
 
-static void post_rows(const Visit *visit, const Problem *problem) {
+static void post_rows(const Visit *visit, const Problem *problem, bool with_drives) {
     const RowBlock *block = visit->block;
     const System *system = &problem->system;
     for (int i = 0; i < visit->rows && any(greater(block->is_direct, zero())); i++) {
@@ -146,7 +149,8 @@ static void post_rows(const Visit *visit, const Problem *problem) {
         Terms terms = {negate(problem->offsets[i]), least_give, splat(-NO_LIMIT), splat(NO_LIMIT),
                        impulse_of(problem, i)};
         if (is_open(system, i)) {
-            const Piece piece = piece_of(&problem->demands[i], problem->free[i], impulse_of(problem, i));
+            Piece piece = piece_of(&problem->demands[i], problem->free[i], impulse_of(problem, i));
+            if (with_drives && block->cushioned[i]) piece = within_cushion(&problem->cushions[i], piece);
             const Mask locked = system->locked[i];
             terms.wanted = choose(
                 locked, terms.wanted,
@@ -204,9 +208,12 @@ static void find_demands(const Visit *visit, Problem *problem) {
         if (!is_open(&problem->system, i)) continue;
         *demand =
             limits_demand(visit->pass, &axis->law, axis->row.position, response_of(&problem->system, i));
-        if (block->driven[i])
-            add_drives(visit->pass, &axis->law, axis->row.position,
-                       sub(rate_of(&axis->row, last, visit->sides), block->speed), demand);
+        if (!block->driven[i]) continue;
+        const Lane last_rate = sub(rate_of(&axis->row, last, visit->sides), block->speed);
+        add_drives(visit->pass, &axis->law, axis->row.position, last_rate, demand);
+        if (block->cushioned[i])
+            find_cushion(visit->pass, &axis->soft_limits, axis->row.position, last_rate, demand,
+                         &problem->cushions[i]);
         if (visit->form != TARGET_FORM) continue;
         demand->most = mul(demand->most, splat(UNSHARED)), demand->least = negate(demand->most);
     }
@@ -246,7 +253,7 @@ static void sweep_block(const Visit *visit) {
         share_limit(&problem, first, mul(block->axes[first].law.most_force, splat(pass->kick)));
     add_to_total(block, settle(visit, &problem, pass->bodies.velocity, active));
     carry_forces(visit, &problem, active);
-    if (pass->round == 0) post_rows(visit, &problem);
+    if (pass->round == 0) post_rows(visit, &problem, true);
 }
 
 // ---- The push
@@ -284,7 +291,7 @@ static void push_block(const Visit *visit) {
     }
     obey_laws(visit, &problem, false);
     (void)settle(visit, &problem, pass->bodies.moved, active);
-    if (pass->round == 0) post_rows(visit, &problem);
+    if (pass->round == 0) post_rows(visit, &problem, false);
 }
 
 DEFINE_ROW_KERNEL(sweep)

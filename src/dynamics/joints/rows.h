@@ -6,7 +6,7 @@
 #ifndef CAIRN_DYNAMICS_JOINTS_ROWS_H
 #define CAIRN_DYNAMICS_JOINTS_ROWS_H
 
-#include "dynamics/joints/law.h"
+#include "dynamics/joints/soft_limits.h"
 
 typedef struct {
     LaneScrew on[JOINT_SIDES]; // J
@@ -18,8 +18,9 @@ typedef struct {
 typedef struct {
     Row row;
     Law law;
-    Lane force; // carried
-    Lane held;  // 1 if a motor or friction has it fast, so that the push may not move it; else 0
+    Lane force;             // carried
+    Lane held;              // 1 if a motor or friction has it fast, so that the push may not move it; else 0
+    SoftLimits soft_limits; // only if the row is cushioned
 } Axis;
 
 typedef struct {
@@ -33,7 +34,8 @@ typedef struct {
     double places[LANE_WIDTH], starts[LANE_WIDTH]; // on them: now, and the distance as the step began
     const float *bounding[LANE_WIDTH]; // the forces that a custom row's bounding row shows; or null
     uint32_t equations[LANE_WIDTH];    // the first, if its group is solved directly; or NONE
-    bool driven[MAX_ROWS];             // some lane has a spring, friction or a motor
+    bool driven[MAX_ROWS];             // some lane has a spring, friction, a motor or soft limits
+    bool cushioned[MAX_ROWS];          // some lane has soft limits
     Side sides[JOINT_SIDES];
     LockGive gives[JOINT_SIDES];
     LaneFrame frames[JOINT_FRAMES];

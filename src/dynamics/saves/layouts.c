@@ -101,7 +101,8 @@ static const Layout axis_layout = LAYOUT(cairn_joint_axis,
     RECORD(cairn_joint_axis, spring, spring_layout),
     FIELD(cairn_joint_axis, rest, FLOAT),
     FIELD(cairn_joint_axis, friction, FLOAT),
-    RECORD(cairn_joint_axis, motor, motor_layout));
+    RECORD(cairn_joint_axis, motor, motor_layout),
+    RECORD(cairn_joint_axis, limit_spring, spring_layout));
 
 const Layout cn_joint_layout = LAYOUT(Joint,
     RECORD(Joint, frames, cn_pose_layout),

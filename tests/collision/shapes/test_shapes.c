@@ -210,6 +210,30 @@ TEST(a_shape_gives_back_its_parts) {
     cairn_shape_release(both);
 }
 
+TEST(a_tapered_capsule_gives_back_its_spheres) {
+    cairn_shape *taper = cairn_shape_tapered_capsule(0.25f, 1, 2, NULL, NULL),
+                *ball = cairn_shape_sphere(1, NULL, NULL);
+    cairn_sphere found[2] = {0};
+    assert_true(cairn_shape_spheres(taper, found, 1) == 2 && found[0].radius == 0.25f &&
+                found[1].radius == 0);
+    assert_true(cairn_shape_spheres(taper, found, 9) == 2 && found[1].centre.y == -2 && found[1].radius == 1);
+    assert_int_equal(cairn_shape_spheres(taper, NULL, 2), 2);
+    assert_int_equal(cairn_shape_spheres(ball, found, 2) + cairn_shape_spheres(NULL, found, 2), 0);
+    cairn_shape_release(taper), cairn_shape_release(ball);
+}
+
+TEST(a_mesh_says_whether_it_is_two_sided) {
+    cairn_mesh_def def = cairn_mesh_defaults();
+    def.vertices = (cairn_vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, def.vertex_count = 3,
+    def.triangle_count = 1;
+    for (int i = 0; i < 2; i++) {
+        def.two_sided = i;
+        cairn_shape *mesh = cairn_shape_mesh(&def, NULL, NULL);
+        assert_int_equal(cairn_shape_describe(mesh).two_sided, i);
+        assert_int_equal(describe_and_release(scaled_shape(mesh, (cairn_vec3){-2, 3, 4})).two_sided, i);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(messy_hull),
@@ -222,6 +246,8 @@ int main(void) {
         cmocka_unit_test(scaling_and_editing_copy_little),
         cmocka_unit_test(a_vertex_may_have_any_number_of_edges),
         cmocka_unit_test(a_shape_gives_back_its_parts),
+        cmocka_unit_test(a_tapered_capsule_gives_back_its_spheres),
+        cmocka_unit_test(a_mesh_says_whether_it_is_two_sided),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,11 @@ static Rig make_rig(cairn_joint_kind kind, cairn_axis axis) {
     if (kind == CAIRN_JOINT_PATH) def.path = cairn_path_create(&line, NULL);
     if (kind == CAIRN_JOINT_DISTANCE) def.anchor = point(-50, 0, 0);
     def.pulley_b = point(-50, 0, 0);
+    if (kind >= CAIRN_JOINT_TUBE) { // it starts with room to get smaller
+        def.use_frames = true, def.frames.a.position.y = -50;
+        if (kind != CAIRN_JOINT_TUBE)
+            def.frames.a.rotation = rotation_about(axis == CAIRN_AXIS_TWIST ? ALONG_X : ALONG_Y, -1.5);
+    }
     limit(&def, axis, -INFINITY, INFINITY);
     rig.joint = add_joint(rig.world, def);
     rig.start = axis_state(rig.world, rig.joint, axis).position;
@@ -45,9 +50,9 @@ static void run_pushing(Rig rig, double force, int steps) {
 }
 
 static void on_every_axis(void (*check)(Rig rig)) {
-    for (cairn_joint_kind kind = 0; kind <= CAIRN_JOINT_PATH; kind++) {
+    for (cairn_joint_kind kind = 0; kind < CAIRN_JOINT_CUSTOM; kind++) {
         for (cairn_axis axis = 0; axis < CAIRN_AXIS_COUNT; axis++) {
-            if (!kind_has_axis(kind, axis)) continue;
+            if (!kind_has_axis(kind, axis) || kind == CAIRN_JOINT_TARGET) continue;
             const Rig rig = make_rig(kind, axis);
             check(rig);
             cairn_world_destroy(rig.world);
@@ -66,14 +71,51 @@ static void check_limits(Rig rig) {
 
 TEST(limits_stop_it) { on_every_axis(check_limits); }
 
+static bool takes_soft_limits(Rig rig) {
+    return cairn_joint_kind_of(rig.world, rig.joint) != CAIRN_JOINT_CONE_TWIST ||
+           rig.axis == CAIRN_AXIS_TWIST;
+}
+
+static void check_soft_limits(Rig rig) {
+    if (!takes_soft_limits(rig)) return;
+    set_axis(rig, (cairn_joint_axis){(float)(rig.start - 0.3), (float)(rig.start + 0.5),
+                                     .limit_spring = {400, 80}});
+    run_pushing(rig, 20, 12);
+    assert_near(now(rig).speed, 4 / rig.mass, 1e-4);
+    for (int way = 1; way >= -1; way -= 2) {
+        run_pushing(rig, 20 * way, 120);
+        assert_near(moved(rig), way < 0 ? -0.35 : 0.55, 2e-4);
+        assert_near(now(rig).force, -20 * way, 0.02);
+    }
+}
+
+TEST(soft_limits_do_nothing_inside_and_give_outside) { on_every_axis(check_soft_limits); }
+
+// It creeps to where motor - friction = 50 x + 200 (x - 0.2).
+static void check_soft_limits_with_the_rest(Rig rig) {
+    if (!takes_soft_limits(rig)) return;
+    set_axis(rig, (cairn_joint_axis){-INFINITY,
+                                     (float)(rig.start + 0.2),
+                                     {50, 70},
+                                     (float)rig.start,
+                                     5,
+                                     velocity_motor(2, 40),
+                                     {200, 10}});
+    run_steps(rig.world, 180);
+    assert_near(moved(rig), 0.3, 0.001);
+}
+
+TEST(they_add_to_a_spring_a_motor_and_friction) { on_every_axis(check_soft_limits_with_the_rest); }
+
 // x = F / k (1 - exp(-z w t) (cos(u t) + z w / u sin(u t))), with u = w sqrt(1 - z^2)
-static void check_spring(Rig rig) {
+static void check_ringing(Rig rig, bool by_limits) {
     const double w = TURN * 1.5, z = 0.2, u = w * sqrt(1 - z * z), k = rig.mass * w * w;
     cairn_joint_axis axis = free_axis();
     axis.rest = (float)rig.start;
     axis.spring = rig.axis % 2
                       ? (cairn_spring){.frequency = 1.5f, .damping_ratio = (float)z}
                       : (cairn_spring){.stiffness = (float)k, .damping = (float)(2 * z * w * rig.mass)};
+    if (by_limits) axis = (cairn_joint_axis){axis.rest, axis.rest, .limit_spring = axis.spring};
     set_axis(rig, axis);
     for (int tenths = 1; tenths <= 15; tenths++) {
         const double t = tenths / 10.0;
@@ -82,7 +124,13 @@ static void check_spring(Rig rig) {
     }
 }
 
+static void check_spring(Rig rig) { check_ringing(rig, false); }
+static void check_equal_soft_limits(Rig rig) {
+    if (takes_soft_limits(rig)) check_ringing(rig, true);
+}
+
 TEST(a_spring_rings_down) { on_every_axis(check_spring); }
+TEST(so_do_equal_soft_limits) { on_every_axis(check_equal_soft_limits); }
 
 static void check_friction(Rig rig) {
     cairn_joint_axis axis = free_axis();
@@ -211,7 +259,10 @@ TEST(a_spring_follows_the_same_curve_at_any_step) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(limits_stop_it),
+        cmocka_unit_test(soft_limits_do_nothing_inside_and_give_outside),
+        cmocka_unit_test(they_add_to_a_spring_a_motor_and_friction),
         cmocka_unit_test(a_spring_rings_down),
+        cmocka_unit_test(so_do_equal_soft_limits),
         cmocka_unit_test(friction_holds_and_then_slips),
         cmocka_unit_test(a_velocity_motor_works_against_friction_and_load),
         cmocka_unit_test(a_position_motor_arrives_without_overshoot_and_sags_only_on_a_spring),

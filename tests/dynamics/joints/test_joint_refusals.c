@@ -42,7 +42,7 @@ static void assert_refused(bool failed, const char *cause) {
 TEST(bad_bodies_and_frames_are_refused) {
     assert_refused(cairn_joint_create(world, NULL, NULL).id == 0, "def is null");
     ASSERT_BAD_JOINT(BALL, cookie = 0, "cairn_joint_defaults");
-    ASSERT_BAD_JOINT(BALL, kind = 15, "kind is 15");
+    ASSERT_BAD_JOINT(BALL, kind = 18, "kind is 18");
     ASSERT_BAD_JOINT(BALL, body_a = cube, "body_a and body_b are the same body");
     ASSERT_BAD_JOINT(BALL, body_b = WORLD, "both null");
     ASSERT_BAD_JOINT(BALL, body_a = dead, "stale handle");
@@ -72,6 +72,14 @@ TEST(bad_settings_are_refused) {
         BALL, axes[CAIRN_AXIS_TWIST].motor = ((cairn_motor){CAIRN_MOTOR_VELOCITY, .spring.stiffness = 1}),
         "no damping");
     ASSERT_BAD_JOINT(TARGET, axes[CAIRN_AXIS_X].friction = 1, "friction is set");
+    ASSERT_BAD_JOINT(TARGET, axes[CAIRN_AXIS_X].limit_spring.damping = 1, "limit_spring is set");
+    ASSERT_BAD_JOINT(CONE_TWIST, axes[CAIRN_AXIS_SWING_Z].limit_spring.frequency = 1,
+                     "swings have hard limits");
+    ASSERT_BAD_JOINT(SLIDER, axes[CAIRN_AXIS_X].limit_spring.stiffness = NAN,
+                     "axes[X].limit_spring.stiffness is NaN");
+    ASSERT_BAD_JOINT(HINGE, axes[CAIRN_AXIS_X].limit_spring.stiffness = 1, "a hinge joint has no axis X");
+    ASSERT_BAD_JOINT(TUBE, axes[CAIRN_AXIS_Y].upper = 0, "axes[Y].upper is 0, but a tube joint's");
+    ASSERT_BAD_JOINT(TURN, axes[CAIRN_AXIS_TWIST].lower = 4, "angle is at most pi");
     ASSERT_BAD_JOINT(GEAR, ratio = 0, "ratio is 0");
     ASSERT_BAD_JOINT(PULLEY, ratio = -1, "ratio is -1");
     ASSERT_BAD_JOINT(HINGE, ratio = 2, "a hinge joint has no ratio");
