@@ -1,19 +1,18 @@
-find_library(JANSSON_LIBRARY jansson)
-find_path(JANSSON_INCLUDE_DIR jansson.h)
-if(NOT JANSSON_LIBRARY OR NOT JANSSON_INCLUDE_DIR)
-  message(FATAL_ERROR "The cairn program needs Jansson (libjansson-dev on Debian). "
+find_package(PNG)
+if(NOT PNG_FOUND)
+  message(FATAL_ERROR "The cairn program needs libpng (libpng-dev on Debian). "
                       "To build the libraries alone, pass -DCAIRN_BUILD_PROGRAM=OFF.")
 endif()
 
 add_subdirectory(scenes)
 
-add_executable(cairn_program program/diff.c program/info.c program/json.c program/main.c program/open.c
-                             program/report.c program/run.c)
+add_executable(cairn_program program/convert.c program/diff.c program/file.c program/height_map.c program/info.c
+                             program/json.c program/main.c program/open.c program/report.c program/run.c)
 cairn_compile_exactly(cairn_program)
 set_target_properties(cairn_program PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(cairn_program PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(cairn_program SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
-target_link_libraries(cairn_program PRIVATE cairn_scenes ${JANSSON_LIBRARY})
+target_link_libraries(cairn_program PRIVATE cairn_scenes ${JANSSON_LIBRARY} PNG::PNG)
 
 foreach(example hello collision_alone own_allocator own_contacts own_jobs rollback)
   add_executable(${example} ${example}.c)

@@ -18,7 +18,7 @@ json_t *json_of_name(const char *name) {
 int print_json(json_t *value) {
     if (!value) return complain(STATUS_FAILED, "out of memory while writing JSON");
     // A failed write shows when the output is flushed.
-    (void)json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    (void)json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
     (void)putchar('\n');
     json_decref(value);
     return STATUS_DONE;

@@ -8,11 +8,12 @@
 
 static const char general_help[] =
     "Cairn, a rigid-body physics engine.\n\n"
-    "usage: cairn view SCENE|FILE [options]  watch a scene, a save, or bodies dropped into an OBJ level\n"
+    "usage: cairn view SCENE|FILE [options]  watch a scene, a save or an artist's file\n"
     "       cairn run SCENE|FILE [options]   step the same unseen, and report\n"
+    "       cairn info FILE [options]        describe a glTF, COLLADA, OBJ, STL or PNG file\n"
+    "       cairn convert IN OUT [options]   write such a file as glTF or as a save\n"
     "       cairn diff A B [--json]          name the first difference between two saves\n"
     "       cairn list                       name the scenes\n"
-    "       cairn info FILE [--json]         describe an OBJ file\n"
     "       cairn --version\n\n"
     "Each command has --help.\n";
 
@@ -20,28 +21,39 @@ static const char general_help[] =
     "  --threads N   1 to 64, or 0 for one a core (default 0)\n"                                             \
     "  --lanes N     1, 4, 8 or 16, or 0 for the widest (default 0)\n"                                       \
     "  --pairs NAME  the broad phase: auto, tree, sweep, axes, grid, kd or brute (default auto)\n"           \
-    "  --drop N      bodies to drop into a level, up to 1000000 (default 1000)\n"
+    "  --drop N      bodies to drop into a level, up to 1000000 (default 1000, or 0 if it has moving "       \
+    "ones)\n"
+
+#define FILE_OPTIONS_HELP                                                                                    \
+    "\nFor a glTF, COLLADA, OBJ, STL or PNG file:\n"                                                         \
+    "  --unit U      metres in its unit, or m, cm, mm, in or ft (default as it says, or m)\n"                \
+    "  --up AXIS     x, y or z (default as it says, or y)\n"                                                 \
+    "  --as USE      what a mesh with no physics is: level, hull or parts (default level)\n"                 \
+    "  --two-sided   the backs of meshes collide too\n"                                                      \
+    "  --allow LIST  with commas between them: outside (side files outside its folder), entities\n"          \
+    "  --cell N      between a PNG's samples, in that unit (default 1)\n"                                    \
+    "  --height N    of a PNG's white above its black, likewise (default 65.535)\n"
 
 static const char view_help[] =
     "usage: cairn view SCENE|FILE [options]\n\n"
-    "Opens a window on a scene that cairn list names, a save, or bodies dropped into an OBJ level.\n"
+    "Opens a window on a scene that cairn list names, a save, or a file.\n"
     "The window lists its keys.\n\n"
-    "  --steps N     steps to take first, at 60 a second (default 0)\n" WORLD_OPTIONS_HELP
+    "  --steps N     steps to take first (default 0)\n" WORLD_OPTIONS_HELP
     "  --png FILE    write a picture instead, which needs no display\n"
     "  --panel       put the panels in that picture too\n"
     "  --size WxH    of the window or the picture (default 1280x720)\n"
     "  --show LIST   overlays, with commas between them: contacts, impulses, joints,\n"
     "                bounds, trees, islands, colours, sleep\n"
-    "  --paused      start paused\n";
+    "  --paused      start paused\n" FILE_OPTIONS_HELP;
 
 static const char run_help[] =
     "usage: cairn run SCENE|FILE [options]\n\n"
-    "Steps a scene that cairn list names or a saved world, or loads an OBJ level (y up, in metres)\n"
-    "and drops bodies into it.\n\n"
-    "  --steps N     steps to take, at 60 a second (default 600)\n" WORLD_OPTIONS_HELP
+    "Steps a scene that cairn list names, a saved world or a file. If nothing in a file moves,\n"
+    "bodies are dropped into it.\n\n"
+    "  --steps N     steps to take (default 600)\n" WORLD_OPTIONS_HELP
     "  --trace FILE  write every moving body's pose at every step, as CSV\n"
     "  --save FILE   save the world after the last step\n"
-    "  --json        print the report as JSON\n";
+    "  --json        print the report as JSON\n" FILE_OPTIONS_HELP;
 
 static const char diff_help[] =
     "usage: cairn diff A B [--json]\n\n"
@@ -53,9 +65,24 @@ static const char list_help[] =
     "usage: cairn list\n\nPrints each built-in scene's name, and what it shows.\n";
 
 static const char info_help[] =
-    "usage: cairn info FILE [--json]\n\n"
-    "Prints an OBJ file's triangles, bounds, area and volume, in its own units.\n\n"
-    "  --json   print them as JSON\n";
+    "usage: cairn info FILE [options]\n\n"
+    "Prints a file's bodies, colliders, joints, triangles, bounds, volume and mass, in metres with y up.\n\n"
+    "  --bodies      list each body too\n"
+    "  --json        print it all as JSON\n" FILE_OPTIONS_HELP;
+
+static const char convert_help[] = "usage: cairn convert IN OUT [options]\n\n"
+                                   "Writes a file as glTF if OUT ends in .gltf or .glb, or as a saved world "
+                                   "if it ends in .cairn.\n" FILE_OPTIONS_HELP;
+
+void make_printable(char *text) {
+    for (unsigned char *at = (unsigned char *)text; *at; at++) {
+        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0) at[0] = at[1] = '?';
+        if (at[0] == 0xE2 && ((at[1] == 0x80 && at[2] >= 0xA8 && at[2] <= 0xAE) ||
+                              (at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9)))
+            at[0] = at[1] = at[2] = '?'; // these break or reorder a line
+        if (*at < ' ' || *at == 0x7F) *at = '?';
+    }
+}
 
 int complain(int status, const char *format, ...) {
     char line[2048];
@@ -63,8 +90,7 @@ int complain(int status, const char *format, ...) {
     va_start(values, format);
     (void)vsnprintf(line, sizeof line, format, values);
     va_end(values);
-    for (char *at = line; *at; at++)
-        if ((unsigned char)*at < ' ') *at = '?'; // a file's name may hold anything
+    make_printable(line);
     (void)fprintf(stderr, "cairn: %s\n", line);
     return status;
 }
@@ -80,11 +106,19 @@ static int list_command(const Options *options) {
 #if !defined(HAS_VIEWER)
 int view_command(const Options *options) {
     (void)options;
-    return complain(STATUS_FAILED, "this build has no viewer, which needs GLFW, libepoxy, libpng and stb");
+    return complain(STATUS_FAILED, "this build has no viewer, which needs GLFW, libepoxy and stb");
 }
 #endif
 
-enum { VIEW = 1, RUN = 2, LIST = 4, INFO = 8, DIFF = 16 };
+enum {
+    VIEW = 1,
+    RUN = 2,
+    LIST = 4,
+    INFO = 8,
+    DIFF = 16,
+    CONVERT = 32,
+    READERS = VIEW | RUN | INFO | CONVERT
+};
 
 typedef struct {
     const char *name, *help;
@@ -93,11 +127,13 @@ typedef struct {
     uint32_t bit, steps;
 } Command;
 
-static const Command commands[] = {{"view", view_help, "a scene or a file", view_command, VIEW, 0},
-                                   {"run", run_help, "a scene or a file", run_command, RUN, 600},
-                                   {"diff", diff_help, "two saves", diff_command, DIFF, 0},
-                                   {"list", list_help, NULL, list_command, LIST, 0},
-                                   {"info", info_help, "a file", info_command, INFO, 0}};
+static const Command commands[] = {
+    {"view", view_help, "a scene or a file", view_command, VIEW, 0},
+    {"run", run_help, "a scene or a file", run_command, RUN, 600},
+    {"diff", diff_help, "two saves", diff_command, DIFF, 0},
+    {"convert", convert_help, "a file and where to write it", convert_command, CONVERT, 0},
+    {"list", list_help, NULL, list_command, LIST, 0},
+    {"info", info_help, "a file", info_command, INFO, 0}};
 
 // ---- Options
 
@@ -138,6 +174,14 @@ static int read_option(char ***words, const Command *command, Options *options) 
                  {"--size", VIEW, .text = &options->size},
                  {"--panel", VIEW, .given = &options->panel},
                  {"--paused", VIEW, .given = &options->paused},
+                 {"--unit", READERS, .text = &options->unit},
+                 {"--up", READERS, .text = &options->up},
+                 {"--as", READERS, .text = &options->use},
+                 {"--allow", READERS, .text = &options->allow},
+                 {"--cell", READERS, .text = &options->cell},
+                 {"--height", READERS, .text = &options->height},
+                 {"--two-sided", READERS, .given = &options->two_sided},
+                 {"--bodies", INFO, .given = &options->list_bodies},
                  {"--json", RUN | INFO | DIFF, .given = &options->json}};
     const char *word = **words, *equals = strchr(word, '=');
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
@@ -156,7 +200,7 @@ static int read_option(char ***words, const Command *command, Options *options) 
 }
 
 static int read_options(char **words, const Command *command, Options *options) {
-    const char **last = command->bit == DIFF ? &options->other : &options->subject;
+    const char **last = command->bit & (DIFF | CONVERT) ? &options->other : &options->subject;
     for (bool past_options = false; *words; words++) {
         int status = STATUS_DONE;
         if (past_options || **words != '-') {

@@ -3,22 +3,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_DROP = 1000 };
-
-static int load_level(Stage *stage, const char *path) {
-    cairn_error error;
-    cairn_geometry *geometry = cairn_obj_read_file(path, NULL, &error);
-    if (!geometry && access(path, F_OK) != 0 && !strpbrk(path, "./"))
-        return complain(STATUS_FAILED, "\"%s\" is neither a scene nor a file; see cairn list", path);
-    if (!geometry) return complain(STATUS_FAILED, "%s", error.message);
-    add_level(stage, geometry);
-    cairn_geometry_destroy(geometry);
-    return STATUS_DONE;
-}
 
 // With the scene built, if there is one.
 static int set_stage(Stage *stage, const Scene *scene, const Options *options) {
@@ -49,17 +37,7 @@ static int check_stage(const Stage *stage, const Options *options) {
 // ---- Saves
 
 bool is_save(const char *subject) {
-    static const char signature[] = "\x89"
-                                    "CAIRN";
-    char start[sizeof signature] = {0};
-    struct stat facts;
-    const char *extension = strrchr(subject, '.');
-    if (find_scene(subject)) return false;
-    FILE *file = stat(subject, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(subject, "rb") : NULL;
-    const bool is_signed =
-        file && fread(start, 1, sizeof start - 1, file) > 0 && strcmp(start, signature) == 0;
-    if (file) (void)fclose(file);
-    return is_signed || (extension && strcasecmp(extension, ".cairn") == 0);
+    return !find_scene(subject) && is_file_of(subject, ".cairn", "\211CAIRN");
 }
 
 static int load_save(Stage *stage, const Scene *scene, const Options *options, cairn_load_report *report) {
@@ -111,6 +89,94 @@ int open_save(Stage *stage, const Options *options) {
     return check_stage(stage, options);
 }
 
+// ---- Files
+
+static void keep_names(Stage *stage, const cairn_scene *scene) {
+    size_t size = scene->body_count * sizeof *stage->names;
+    for (uint32_t i = 0; i < scene->body_count; i++) size += strlen(scene->bodies[i].name) + 1;
+    stage->names = malloc(size + 1);
+    if (!stage->names) fail_stage(stage, CAIRN_OUT_OF_MEMORY, "out of memory while keeping the names");
+    for (size_t used = scene->body_count * sizeof *stage->names;
+         stage->names && stage->name_count < scene->body_count;) {
+        const char *name = scene->bodies[stage->name_count].name;
+        stage->names[stage->name_count++] = memcpy((char *)stage->names + used, name, strlen(name) + 1);
+        used += strlen(name) + 1;
+    }
+}
+
+// Of the colliders that move, since a ground may be vast. False if there are none.
+static bool find_moving_bounds(const cairn_world *world, const cairn_scene *scene, const cairn_body *bodies,
+                               cairn_bounds *all) {
+    bool found = false;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        cairn_collider first;
+        if (scene->bodies[i].kind != CAIRN_BODY_DYNAMIC || !cairn_body_colliders(world, bodies[i], &first, 1))
+            continue;
+        const cairn_bounds own = cairn_collider_bounds(world, first), before = found ? *all : own;
+        *all = (cairn_bounds){
+            {fmin(before.min.x, own.min.x), fmin(before.min.y, own.min.y), fmin(before.min.z, own.min.z)},
+            {fmax(before.max.x, own.max.x), fmax(before.max.y, own.max.y), fmax(before.max.z, own.max.z)}};
+        found = true;
+    }
+    return found;
+}
+
+// Hulls and parts come with nothing to land on.
+static void add_ground_under(Stage *stage, cairn_bounds box) {
+    add_static(stage,
+               body_at(hold(stage, cairn_shape_plane(NULL, NULL)), (box.min.x + box.max.x) / 2,
+                       box.min.y - (box.max.y - box.min.y) / 10, (box.min.z + box.max.z) / 2, LEVEL_LOOK));
+}
+
+static void dress_stage(Stage *stage, const cairn_scene *scene, const cairn_body *bodies,
+                        const Options *options) {
+    bool has_ground = false, moves = false;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        *(scene->bodies[i].kind == CAIRN_BODY_DYNAMIC ? &moves : &has_ground) = true;
+    for (uint32_t i = 0; i < scene->collider_count && !moves; i++)
+        if (!scene->colliders[i].sensor)
+            cairn_body_set_user(stage->world, bodies[scene->colliders[i].body], LEVEL_LOOK);
+    cairn_bounds seen = scene->bounds;
+    if (find_moving_bounds(stage->world, scene, bodies, &seen)) {
+        const double margin =
+            fmax(fmax(seen.max.x - seen.min.x, seen.max.z - seen.min.z), seen.max.y - seen.min.y) / 4;
+        seen = (cairn_bounds){{seen.min.x - margin, seen.min.y - margin, seen.min.z - margin},
+                              {seen.max.x + margin, seen.max.y, seen.max.z + margin}};
+    }
+    look_over(stage, seen.min.x < seen.max.x || seen.min.y < seen.max.y
+                         ? seen
+                         : (cairn_bounds){{-10, 0, -10}, {10, 0, 10}});
+    if (options->use && !has_ground) add_ground_under(stage, scene->bounds);
+    if (moves && !options->has_drop) return;
+    if (drop_into_level(stage, scene->bounds)) return;
+    static const char no_floor[] = "the level has no floor to drop bodies on: no triangle faces up, along +y";
+    if (options->has_drop)
+        fail_stage(stage, CAIRN_INVALID_ARGUMENT, no_floor);
+    else
+        complain(STATUS_DONE, "%s: %s", options->subject, no_floor);
+}
+
+static int load_file(Stage *stage, const Options *options) {
+    if (access(options->subject, F_OK) != 0 && !strpbrk(options->subject, "./"))
+        return complain(STATUS_FAILED, "\"%s\" is neither a scene nor a file; see cairn list",
+                        options->subject);
+    SceneFile file;
+    const int status = read_scene_file(&file, options);
+    if (status != STATUS_DONE) return status;
+    const cairn_scene *scene = file.scene;
+    cairn_body *bodies = calloc((size_t)scene->body_count + 1, sizeof *bodies);
+    if (scene->body_count == 0) fail_stage(stage, CAIRN_BAD_FILE, "it has no faces and no bodies");
+    if (!bodies) fail_stage(stage, CAIRN_OUT_OF_MEMORY, "out of memory while placing it");
+    if (bodies && !stage_failed(stage) &&
+        place_scene(scene, stage->world, bodies, &stage->error) == CAIRN_OK) {
+        keep_names(stage, scene);
+        dress_stage(stage, scene, bodies, options);
+    }
+    free(bodies);
+    close_scene_file(&file);
+    return STATUS_DONE;
+}
+
 // ---- Any subject
 
 int open_stage(Stage *stage, const Options *options) {
@@ -118,9 +184,12 @@ int open_stage(Stage *stage, const Options *options) {
     const bool saved = is_save(options->subject);
     if (options->has_drop && (saved || (scene && scene->drop_count == 0)))
         return complain(STATUS_USAGE, "--drop needs a level, and %s is not one", options->subject);
+    if ((saved || scene) && file_option(options))
+        return complain(STATUS_USAGE, "%s needs an artist's file, and %s is not one", file_option(options),
+                        options->subject);
     if (saved) return open_save(stage, options);
     int status = set_stage(stage, scene, options);
-    if (status == STATUS_DONE && !scene) status = load_level(stage, options->subject);
+    if (status == STATUS_DONE && !scene) status = load_file(stage, options);
     return status == STATUS_DONE ? check_stage(stage, options) : status;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     Watched *watched;
     uint32_t watched_count;
     FILE *trace;
+    bool has_names; // some body that moves has one
     Report report;
 } Run;
 
@@ -51,11 +52,28 @@ static int fail_trace(const Run *run) {
     return complain(STATUS_FAILED, "%s: cannot write: %s", run->options->trace, strerror(errno));
 }
 
+static const char *name_of(const Run *run, const Watched *watched) {
+    return watched->number < run->stage.name_count ? run->stage.names[watched->number] : "";
+}
+
+// Always quoted, and after an apostrophe if a spreadsheet would take it for a formula.
+static bool trace_name(FILE *trace, const char *name) {
+    const char first = name[strspn(name, " ")];
+    bool written = fputs(first && strchr("=+-@", first) ? ",\"'" : ",\"", trace) >= 0;
+    for (; *name; name++) written &= (*name != '"' || fputc('"', trace) >= 0) && fputc(*name, trace) >= 0;
+    return written && fputc('"', trace) >= 0;
+}
+
 static int open_trace(Run *run) {
+    for (uint32_t i = 0; i < run->stage.name_count; i++) make_printable(run->stage.names[i]);
+    for (uint32_t i = 0; i < run->watched_count; i++)
+        run->has_names |= *name_of(run, &run->watched[i]) != '\0';
     if (check_output(run->options, "--trace", run->options->trace) != STATUS_DONE) return STATUS_USAGE;
     run->trace = fopen(run->options->trace, "w");
-    return run->trace && fputs("step,body,x,y,z,qx,qy,qz,qw\n", run->trace) >= 0 ? STATUS_DONE
-                                                                                 : fail_trace(run);
+    return run->trace &&
+                   fprintf(run->trace, "step,body,x,y,z,qx,qy,qz,qw%s\n", run->has_names ? ",name" : "") >= 0
+               ? STATUS_DONE
+               : fail_trace(run);
 }
 
 // With enough digits to give back the same bits.
@@ -63,9 +81,10 @@ static bool trace_step(const Run *run, uint32_t step) {
     for (const Watched *watched = run->watched; run->trace && watched < run->watched + run->watched_count;
          watched++) {
         const cairn_pose pose = cairn_body_pose(run->stage.world, watched->body);
-        if (fprintf(run->trace, "%u,%u,%.17g,%.17g,%.17g,%.9g,%.9g,%.9g,%.9g\n", step, watched->number,
+        if (fprintf(run->trace, "%u,%u,%.17g,%.17g,%.17g,%.9g,%.9g,%.9g,%.9g", step, watched->number,
                     pose.position.x, pose.position.y, pose.position.z, (double)pose.rotation.x,
-                    (double)pose.rotation.y, (double)pose.rotation.z, (double)pose.rotation.w) < 0)
+                    (double)pose.rotation.y, (double)pose.rotation.z, (double)pose.rotation.w) < 0 ||
+            (run->has_names && !trace_name(run->trace, name_of(run, watched))) || fputc('\n', run->trace) < 0)
             return false;
     }
     return true;
@@ -75,8 +94,7 @@ static bool trace_step(const Run *run, uint32_t step) {
 
 // A body has passed through if the path of its centre has met the front of a triangle.
 static void check_passages(Run *run) {
-    cairn_query_filter level_only = cairn_query_filter_defaults();
-    level_only.mask = LEVEL_CATEGORY;
+    const cairn_query_filter level_only = level_filter();
     for (Watched *watched = run->watched; watched < run->watched + run->watched_count; watched++) {
         const cairn_point from = watched->centre,
                           to = watched->centre = cairn_body_centre_of_mass(run->stage.world, watched->body);
@@ -91,9 +109,10 @@ static void check_passages(Run *run) {
 static void count_outcomes(Run *run) {
     Report *report = &run->report;
     report->has_level = true;
-    report->dropped = run->watched_count;
     for (const Watched *watched = run->watched; watched < run->watched + run->watched_count; watched++) {
         const cairn_vec3 v = cairn_body_velocity(run->stage.world, watched->body);
+        if (watched->number < run->stage.first_dropped) continue;
+        report->dropped++;
         if (watched->passed_through)
             report->passed_through++;
         else if (watched->centre.y < run->stage.level_bounds.min.y)

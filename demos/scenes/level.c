@@ -38,7 +38,11 @@ void build_level(Stage *stage) {
             for (int i = 0; i < 6 && column < CELLS && row < CELLS; i++) *next++ = cell[i];
         }
     }
-    add_level(stage, &(cairn_geometry){level->vertices, SIDE * SIDE, level->indices, 2 * CELLS * CELLS});
+    const cairn_geometry geometry = {level->vertices, SIDE * SIDE, level->indices, 2 * CELLS * CELLS};
+    cairn_body_def def = body_at(mesh_shape(stage, &geometry), 0, 0, 0, LEVEL_LOOK);
+    def.material.friction = 0.7f;
+    add_static(stage, def);
     free(level);
+    drop_into_level(stage, cairn_shape_describe(def.shape).bounds);
     look_at(stage, (cairn_point){14, 14, 22}, (cairn_point){1, -2, 2});
 }

@@ -6,7 +6,7 @@
 void clear_stage(Stage *stage) {
     cairn_world_destroy(stage->world);
     while (stage->shape_count) cairn_shape_release(stage->shapes[--stage->shape_count]);
-    free(stage->memory);
+    free(stage->memory), free(stage->names);
     *stage = (Stage){0};
 }
 
@@ -102,27 +102,11 @@ cairn_shape *compound_shape(Stage *stage, const cairn_child *children, const uin
     return hold(stage, cairn_shape_compound(&def, NULL, error_slot(stage)));
 }
 
-cairn_mesh_def mesh_def_of(const cairn_geometry *geometry) {
-    cairn_mesh_def def = cairn_mesh_defaults();
-    def.vertices = geometry->vertices;
-    def.vertex_count = geometry->vertex_count;
-    def.indices = geometry->indices;
-    def.triangle_count = geometry->triangle_count;
-    return def;
-}
-
 cairn_shape *mesh_shape(Stage *stage, const cairn_geometry *geometry) {
-    const cairn_mesh_def def = mesh_def_of(geometry);
+    cairn_mesh_def def = cairn_mesh_defaults();
+    def.vertices = geometry->vertices, def.vertex_count = geometry->vertex_count;
+    def.indices = geometry->indices, def.triangle_count = geometry->triangle_count;
     return hold(stage, cairn_shape_mesh(&def, NULL, error_slot(stage)));
-}
-
-cairn_point triangle_area(const cairn_geometry *geometry, uint32_t triangle) {
-    const uint32_t *at = geometry->indices + 3 * (size_t)triangle;
-    const cairn_vec3 a = geometry->vertices[at[0]], b = geometry->vertices[at[1]],
-                     c = geometry->vertices[at[2]];
-    const cairn_point u = {(double)b.x - (double)a.x, (double)b.y - (double)a.y, (double)b.z - (double)a.z};
-    const cairn_point v = {(double)c.x - (double)a.x, (double)c.y - (double)a.y, (double)c.z - (double)a.z};
-    return (cairn_point){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 
 // ---- Bodies and joints

@@ -14,7 +14,7 @@
 #define Z_AXIS ((cairn_vec3){0, 0, 1})
 #define FIXED_WORLD ((cairn_body){0})
 
-enum { MAX_SCENE_SHAPES = 64, MAX_TRAILS = 8, TRAIL_STEPS = 180, LEVEL_CATEGORY = 2, SCENE_NAME_SIZE = 32 };
+enum { MAX_SCENE_SHAPES = 64, MAX_TRAILS = 8, TRAIL_STEPS = 180, SCENE_NAME_SIZE = 32 };
 
 // Looks that the scenes share.
 enum {
@@ -59,6 +59,9 @@ struct Stage {
     uint32_t drop_count;               // how many bodies to drop into a level
     bool has_level;
     cairn_bounds level_bounds;
+    uint32_t first_dropped; // among all bodies, in the order that they were made
+    char **names;           // of a file's bodies, which come first; one block
+    uint32_t name_count;
     // For a viewer.
     cairn_point eye, focus;
     char caption[96];
@@ -148,13 +151,16 @@ void add_joint(Stage *stage, cairn_joint_def def);
 
 // ---- Levels
 
-// Adds the triangles as a static level, and drops the stage's count of mixed bodies over its floors.
-void add_level(Stage *stage, const cairn_geometry *geometry);
+enum { LEVEL_LOOK = 0xA9B0AE | TERRAIN };
 
-// The geometry as a mesh def, which borrows its arrays.
-cairn_mesh_def mesh_def_of(const cairn_geometry *geometry);
+// Takes the static bodies so far as a level, and drops the stage's count of mixed bodies over its floors.
+// False if it has no floor.
+bool drop_into_level(Stage *stage, cairn_bounds bounds);
 
-// Twice a triangle's area, along its normal.
-cairn_point triangle_area(const cairn_geometry *geometry, uint32_t triangle);
+// What a query of the level alone needs.
+cairn_query_filter level_filter(void);
+
+// From above and to one side.
+void look_over(Stage *stage, cairn_bounds box);
 
 #endif

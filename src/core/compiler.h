@@ -9,10 +9,12 @@
 #include <intrin.h>
 #define FORCE_INLINE static __forceinline
 #define PRINTF_LIKE(format_index)
+#define PRINTF_LIST(format_index)
 #define UNROLL
 #define PREFETCH(address) ((void)(address))
 #else
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define PRINTF_LIST(format_index) __attribute__((format(printf, format_index, 0))) // with a va_list
 #define PREFETCH(address) __builtin_prefetch(address)
 #if defined(__OPTIMIZE__) && !defined(SMALL_CODE)
 #define FORCE_INLINE static inline __attribute__((always_inline))

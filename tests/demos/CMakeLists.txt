@@ -1,6 +1,15 @@
-add_test(NAME program COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_program.py)
-set_tests_properties(program PROPERTIES ENVIRONMENT
-  "CAIRN=$<TARGET_FILE:cairn_program>;EXAMPLES=$<TARGET_FILE_DIR:hello>")
+foreach(name program files real_files)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "CAIRN=$<TARGET_FILE:cairn_program>;EXAMPLES=$<TARGET_FILE_DIR:hello>")
+endforeach()
+
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzz_png fuzz_png.c ${PROJECT_SOURCE_DIR}/demos/program/height_map.c)
+  find_package(PNG REQUIRED)
+  target_link_libraries(fuzz_png PRIVATE cairn_scenes PNG::PNG -fsanitize=fuzzer)
+  target_link_options(fuzz_png PRIVATE LINKER:--wrap=png_read_info)
+endif()
 
 cairn_add_test(demo_scenes LINK cairn_scenes)
 cairn_add_test(camera SOURCES ${PROJECT_SOURCE_DIR}/demos/app/camera.c LINK cairn_scenes)

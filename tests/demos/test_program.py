@@ -5,43 +5,20 @@ import json
 import os
 import pty
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
-SHORT = os.environ.get("CAIRN_TEST_EFFORT") == "short"
+from running import ROOT, SHORT, ProgramCase, cairn, report
+
 TETRAHEDRON = "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 YARD = "v -20 0 -20\nv -20 0 20\nv 20 0 20\nv 20 0 -20\nf 1 2 3 4\n"
-
-
-def cairn(*words, **options):
-    return subprocess.run([os.environ["CAIRN"], *words], capture_output=True, text=True, errors="replace", **options)
 
 
 def example(name):
     return subprocess.run([Path(os.environ["EXAMPLES"]) / name], capture_output=True, text=True, check=True).stdout
 
 
-def report(*words):
-    return json.loads(cairn(*words, "--json", check=True).stdout)
-
-
-class Program(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def file(self, text, name="level.obj"):
-        (self.folder / name).write_text(text)
-        return str(self.folder / name)
-
-    def assert_fails(self, status, cause, *words):
-        result = cairn(*words)
-        self.assertEqual((result.returncode, result.stdout, result.stderr.count("\n")), (status, "", 1))
-        self.assertIn(cause, result.stderr)
-
+class Program(ProgramCase):
     def test_the_readme_shows_the_example_that_runs(self):
         shown = (ROOT / "README.md").read_text().split("```c\n")[1].split("```")[0]
         self.assertEqual(shown, (ROOT / "demos/hello.c").read_text())
@@ -161,7 +138,7 @@ class Program(unittest.TestCase):
         yard = self.file(YARD)
         kept = self.file("kept", "poses.csv")
         self.assert_fails(1, "bad.obj:2: a face uses vertex 2", "run", self.file("v 0 0 0\nf 1 2 1\n", "bad.obj"), "--trace", kept)
-        self.assert_fails(1, "no floor", "run", self.file(YARD.replace("1 2 3 4", "4 3 2 1"), "roof.obj"))
+        self.assert_fails(1, "no floor", "run", self.file(YARD.replace("1 2 3 4", "4 3 2 1"), "roof.obj"), "--drop", "5")
         self.assert_fails(1, "neither a scene nor a file", "run", "piramid")
         self.assert_fails(1, "cannot write", "run", yard, "--trace", str(self.folder / "no/such.csv"))
         self.assert_fails(2, "overwrite", "run", yard, "--trace", yard)

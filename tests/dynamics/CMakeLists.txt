@@ -1,6 +1,6 @@
 # Every call of the API from random_calls.c goes through a wrapper.
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/cairn/*.h)
-list(FILTER headers EXCLUDE REGEX "/(cglm|io)\\.h$")
+list(FILTER headers EXCLUDE REGEX "/(cglm|io|scene)\\.h$")
 set(support ${PROJECT_SOURCE_DIR}/tests/support)
 add_custom_command(
   OUTPUT wrappers.c wrappers.h

@@ -7,7 +7,7 @@
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 
 static cairn_geometry *read_text(const char *text, cairn_error *error) {
-    return cairn_obj_read_memory(text, strlen(text), "level.obj", NULL, error);
+    return cairn_geometry_read_memory(text, strlen(text), "level.obj", NULL, error);
 }
 
 // Of triangles in the plane z = 0, which must all face +z.
@@ -42,7 +42,8 @@ TEST(a_square_reads_alike_however_it_was_saved) {
     for (size_t big_endian = 0; big_endian < 2; big_endian++) {
         uint8_t wide[200] = {big_endian ? 0xFE : 0xFF, big_endian ? 0xFF : 0xFE};
         for (size_t i = 0; texts[0][i]; i++) wide[2 + 2 * i + big_endian] = (uint8_t)texts[0][i];
-        assert_near(area_of(cairn_obj_read_memory(wide, 2 + 2 * strlen(texts[0]), NULL, NULL, NULL)), 1, 0);
+        assert_near(area_of(cairn_geometry_read_memory(wide, 2 + 2 * strlen(texts[0]), NULL, NULL, NULL)), 1,
+                    0);
     }
 }
 
@@ -66,9 +67,9 @@ TEST(a_bad_file_gets_its_name_line_and_cause) {
         assert_int_equal(error.status, CAIRN_BAD_FILE);
         assert_contains(error.message, cases[i][1]);
     }
-    assert_null(cairn_obj_read_file("no such file.obj", NULL, &error));
+    assert_null(cairn_geometry_read_file("no such file.obj", NULL, &error));
     assert_contains(error.message, "no such file.obj: cannot open");
-    assert_null(cairn_obj_read_memory("", (size_t)CAIRN_IO_MAX_BYTES + 1, NULL, NULL, &error));
+    assert_null(cairn_geometry_read_memory("", (size_t)CAIRN_IO_MAX_BYTES + 1, NULL, NULL, &error));
     assert_int_equal(error.status, CAIRN_LIMIT_EXCEEDED);
 }
 
@@ -119,7 +120,7 @@ TEST(a_mangled_file_is_read_or_refused) {
             text[random_below(&random, sizeof text - 1)] = alphabet[random_below(&random, sizeof alphabet)];
         cairn_error error;
         cairn_geometry *geometry =
-            cairn_obj_read_memory(text, random_below(&random, sizeof text), NULL, NULL, &error);
+            cairn_geometry_read_memory(text, random_below(&random, sizeof text), "a.obj", NULL, &error);
         assert_int_equal(error.status, geometry ? CAIRN_OK : CAIRN_BAD_FILE);
         for (uint32_t i = 0; geometry && i < 3 * geometry->triangle_count; i++)
             assert_true(geometry->indices[i] < geometry->vertex_count);
@@ -132,8 +133,10 @@ TEST(every_failed_allocation_is_reported_and_leaks_nothing) {
     for (Ledger ledger = {0}; ledger.requests >= ledger.fail_at;) {
         ledger = (Ledger){.fail_at = ledger.fail_at + 1};
         const cairn_allocator allocator = ledger_allocator(&ledger);
+        cairn_read_def def = cairn_read_defaults();
+        def.allocator = &allocator;
         cairn_error error;
-        cairn_geometry_destroy(cairn_obj_read_memory(text, sizeof text - 1, NULL, &allocator, &error));
+        cairn_geometry_destroy(cairn_geometry_read_memory(text, sizeof text - 1, NULL, &def, &error));
         assert_int_equal(error.status, ledger.requests >= ledger.fail_at ? CAIRN_OUT_OF_MEMORY : CAIRN_OK);
         assert_int_equal(ledger.live_bytes, 0);
     }

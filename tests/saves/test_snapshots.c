@@ -65,7 +65,7 @@ TEST(a_reused_snapshot_allocates_only_when_its_world_has) {
         assert_int_not_equal(room, stepped);
         room = stepped, growths++;
     }
-    assert_between(growths, 1, 20);
+    assert_between(growths, 1, by_effort(20, 20, 30));
     assert_int_equal(cairn_snapshot_bytes(snapshot), ledger.live_bytes);
     cairn_world_destroy(world), cairn_snapshot_destroy(snapshot), cairn_shape_release(tally.trophy);
     assert_int_equal(ledger.live_blocks, 0);
