@@ -206,10 +206,10 @@ static void drop_bodies(Dropper *dropper) {
 }
 
 void look_over(Stage *stage, cairn_bounds box) {
-    const cairn_point middle = {(box.min.x + box.max.x) / 2, (3 * box.min.y + box.max.y) / 4,
+    const cairn_point middle = {(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2,
                                 (box.min.z + box.max.z) / 2};
     const double size =
-        fmax(fmax(box.max.x - box.min.x, box.max.z - box.min.z), 1.5 * (box.max.y - box.min.y));
+        fmax(fmax(box.max.x - box.min.x, box.max.z - box.min.z), 1.8 * (box.max.y - box.min.y));
     look_at(stage, (cairn_point){middle.x + 0.4 * size, middle.y + 0.75 * size, middle.z + size}, middle);
 }
 
