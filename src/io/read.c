@@ -55,7 +55,10 @@ static cairn_format format_of(const Source *source, const cairn_read_def *def) {
     if (cn_looks_like_stl(source->bytes)) return CAIRN_FORMAT_STL;
     const uint8_t *first = source->bytes.begin; // past any byte-order mark, in any encoding
     while (first + 1 < source->bytes.end && (*first >= 0x80 || !*first || is_space(*first))) first++;
-    return *first == '{' ? CAIRN_FORMAT_GLTF : *first == '<' ? CAIRN_FORMAT_COLLADA : CAIRN_FORMAT_OBJ;
+    const Span rest = {first, source->bytes.end};
+    return starts_with(rest, "{")   ? CAIRN_FORMAT_GLTF
+           : starts_with(rest, "<") ? CAIRN_FORMAT_COLLADA
+                                    : CAIRN_FORMAT_OBJ;
 }
 
 // ---- OBJ and STL
@@ -96,7 +99,7 @@ static void read_mesh_file(Reading *reading, cairn_format format) {
                *dot = strrchr(start, '.');
     const size_t size = dot && dot > start ? (size_t)(dot - start) : strlen(start);
     char *name = cn_take(reading, size + 1, 1);
-    if (name) memcpy(name, start, size);
+    if (name) (void)snprintf(name, size + 1, "%s", start);
     if (geometry->has_curves) cn_note(reading, "points, lines and curved surfaces are skipped");
     if (geometry->welded)
         cn_note(reading, "%u corners were moved onto others, by under a millionth of the whole",

@@ -49,8 +49,8 @@ static inline const cairn_scene *try_bytes(const char *name, const void *bytes, 
     return latest.scene;
 }
 
-static inline __attribute__((format(printf, 2, 3))) const cairn_scene *try_text(const char *name,
-                                                                                const char *format, ...) {
+static inline __attribute__((format(printf, 2, 3))) const cairn_scene *try_text(
+    const char *name, const char *format, ...) {
     va_list values;
     va_start(values, format);
     const int size = vsnprintf(latest.text, sizeof latest.text, format, values);
@@ -69,7 +69,7 @@ static inline const cairn_scene *check_read(const cairn_scene *scene, const char
 
 #define assert_refused(attempt, wanted, part)                                                                \
     (assert_null(attempt), assert_contains(latest.error.message, part),                                      \
-     assert_int_equal(latest.error.status, wanted))
+        assert_int_equal(latest.error.status, wanted))
 
 // How many cases the note with these words counts.
 static inline uint32_t noted(const char *part) {
@@ -80,11 +80,11 @@ static inline uint32_t noted(const char *part) {
 
 #define assert_triple(value, want_x, want_y, want_z, tolerance)                                              \
     (assert_near((value).x, want_x, tolerance), assert_near((value).y, want_y, tolerance),                   \
-     assert_near((value).z, want_z, tolerance))
+        assert_near((value).z, want_z, tolerance))
 
 #define assert_bounds(x0, y0, z0, x1, y1, z1)                                                                \
     (assert_triple(latest.scene->bounds.min, x0, y0, z0, 1e-5),                                              \
-     assert_triple(latest.scene->bounds.max, x1, y1, z1, 1e-5))
+        assert_triple(latest.scene->bounds.max, x1, y1, z1, 1e-5))
 
 static inline cairn_shape_info shape_of(uint32_t collider) {
     assert_true(collider < latest.scene->collider_count);
@@ -100,16 +100,14 @@ static inline double depth_at(double x, double z) {
 
 // ---- glTF
 
-#define PHYSICS(fields) "'extensions':{'KHR_physics_rigid_bodies':{" fields "}}"
-#define SHAPE(index) "'geometry':{'shape':" #index "}"
-#define COLLIDER(index) "'collider':{" SHAPE(index) "}"
+// It is followed by its object, and one more brace.
+#define PHYSICS "'extensions':{'KHR_physics_rigid_bodies':"
 
 // The lists of its nodes, of its shapes and of the physics extension, and any more fields after a comma. It
 // has no scene, so every node is read.
-static inline const cairn_scene *try_gltf(const char *nodes, const char *shapes, const char *physics,
-                                          const char *more) {
-    return try_text(
-        "a.gltf",
+static inline const cairn_scene *try_gltf(
+    const char *nodes, const char *shapes, const char *physics, const char *more) {
+    return try_text("a.gltf",
         "{'asset':{'version':'2.0'},'nodes':[%s],'extensions':{'KHR_implicit_shapes':{'shapes':[%s]},"
         "'KHR_physics_rigid_bodies':{%s}}%s}",
         nodes, shapes, physics, more);
@@ -119,20 +117,21 @@ static inline const cairn_scene *try_gltf(const char *nodes, const char *shapes,
 
 #define VERTICES(numbers, accessor)                                                                          \
     "<source id='s'><float_array id='f'>" numbers                                                            \
-    "</float_array><technique_common><accessor source='#f' " accessor "/></technique_common></source>"       \
-    "<vertices id='v'><input semantic='POSITION' source='#s'/></vertices>"
+    "</float_array><technique_common><accessor source='#f' " accessor                                        \
+    "/></technique_common></source><vertices id='v'>"                                                        \
+    "<input semantic='POSITION' source='#s'/></vertices>"
 #define CORNERS "<input semantic='VERTEX' source='#v' offset='0'/>"
 
 // What is in its asset, more libraries, what is in its visual scene, and what is in its physics scene. The
 // scene comes first, so that every reference points forward.
-static inline const cairn_scene *try_collada(const char *asset, const char *libraries, const char *nodes,
-                                             const char *physics) {
-    return try_text(
-        "a.dae",
-        "<?xml version='1.0'?>\n<COLLADA version='1.4.1'><asset>%s</asset>\n"
-        "<scene><instance_physics_scene url='#P'/><instance_visual_scene url='#V'/></scene>\n"
-        "<library_physics_scenes><physics_scene id='P'>%s</physics_scene></library_physics_scenes>\n"
-        "<library_visual_scenes><visual_scene id='V'>%s</visual_scene></library_visual_scenes>\n%s</COLLADA>",
+static inline const cairn_scene *try_collada(
+    const char *asset, const char *libraries, const char *nodes, const char *physics) {
+    return try_text("a.dae",
+        "<?xml version='1.0'?>\n<COLLADA version='1.4.1'><asset>%s</asset>\n<scene>"
+        "<instance_physics_scene url='#P'/><instance_visual_scene url='#V'/>"
+        "</scene>\n<library_physics_scenes><physics_scene id='P'>%s</physics_scene>"
+        "</library_physics_scenes>\n<library_visual_scenes>"
+        "<visual_scene id='V'>%s</visual_scene></library_visual_scenes>\n%s</COLLADA>",
         asset, physics, nodes, libraries);
 }
 

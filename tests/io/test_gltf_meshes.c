@@ -16,17 +16,16 @@ static bool open_buffer(void *context, const char *path, const void **bytes, siz
 
 // View 0 has the square, and view 1 the data that is given.
 static const cairn_scene *try_meshes(const void *data, size_t size, const char *accessors, const char *meshes,
-                                     const char *nodes, const char *more) {
+    const char *nodes, const char *more) {
     memcpy(memset(buffer, 0, sizeof buffer), square, sizeof square);
     memcpy(buffer + sizeof square, data, size);
     next_options()->side_files.open = open_buffer;
     return try_text("a.gltf",
-                    "{'asset':{'version':'2.0'},'buffers':[{'uri':'a.bin','byteLength':512}],'bufferViews':[{"
-                    "'buffer':0,'byteLength':48},"
-                    "{'buffer':0,'byteOffset':48,'byteLength':%zu},{'buffer':0,'byteOffset':48,'byteLength':%"
-                    "zu,'byteStride':8}],"
-                    "'accessors':[%s],'meshes':[%s],'nodes':[%s]%s}",
-                    size, size, accessors, meshes, nodes, more);
+        "{'asset':{'version':'2.0'},'buffers':[{'uri':'a.bin','byteLength':512}],"
+        "'bufferViews':[{'buffer':0,'byteLength':48},{'buffer':0,'byteOffset':48,'byteLength':%zu},"
+        "{'buffer':0,'byteOffset':48,'byteLength':%zu,'byteStride':8}],'accessors':[%s],'meshes':[%s],"
+        "'nodes':[%s]%s}",
+        size, size, accessors, meshes, nodes, more);
 }
 
 static const cairn_scene *try_square(const char *nodes, const char *more) {
@@ -44,50 +43,49 @@ TEST(lists_strips_and_fans_all_face_the_same_way) {
     static const uint16_t fan[] = {0, 1, 3, 2};
     static const uint32_t words[] = {0, 1, 2, 2, 1, 3};
     must_read(try_square("{'mesh':0}", "")), assert_square_faces_up();
-    must_read(try_meshes(bytes, 6,
-                         POSITIONS ",{'bufferView':1,'componentType':5121,'count':6.0,'type':'SCALAR'}",
-                         "{'primitives':[{'attributes':{'POSITION':0},'indices':1e0}]}", "{'mesh':0}", ""));
+    must_read(
+        try_meshes(bytes, 6, POSITIONS ",{'bufferView':1,'componentType':5121,'count':6.0,'type':'SCALAR'}",
+            "{'primitives':[{'attributes':{'POSITION':0},'indices':1e0}]}", "{'mesh':0}", ""));
     assert_square_faces_up();
     must_read(try_meshes(fan, 8, POSITIONS ",{'bufferView':1,'componentType':5123,'count':4,'type':'SCALAR'}",
-                         "{'primitives':[{'attributes':{'POSITION':0},'indices':1,'mode':6}]}", "{'mesh':0}",
-                         ""));
+        "{'primitives':[{'attributes':{'POSITION':0},'indices':1,'mode':6}]}", "{'mesh':0}", ""));
     assert_square_faces_up();
     must_read(try_meshes(words, 24,
-                         POSITIONS ",{'bufferView':1,'byteOffset':12,'componentType':5125,'count':3,'type':'"
-                                   "SCALAR'},{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'}",
-                         "{'primitives':[{'attributes':{'POSITION':0},'indices':1},{'attributes':{'POSITION':"
-                         "2}},{'attributes':{}},{'attributes':{'POSITION':0},'mode':1}]}",
-                         "{'mesh':0}", ""));
+        POSITIONS ",{'bufferView':1,'byteOffset':12,'componentType':5125,'count':3,'type':'SCALAR'},"
+                  "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'}",
+        "{'primitives':[{'attributes':{'POSITION':0},'indices':1},{'attributes':{'POSITION':2}},"
+        "{'attributes':{}},{'attributes':{'POSITION':0},'mode':1}]}",
+        "{'mesh':0}", ""));
     assert_square_faces_up();
-    assert_true(shape_of(0).vertex_count == 4 && noted("no positions") == 1 &&
-                noted("points and lines") == 1);
+    assert_true(
+        shape_of(0).vertex_count == 4 && noted("no positions") == 1 && noted("points and lines") == 1);
 }
 
 TEST(quantised_strided_and_sparse_positions_are_decoded) {
-    static const int16_t shorts[15] = {-32768, 0, 0, 9, -32767, 0, 32767, 9,
-                                       0,      0, 0, 9, 0,      0, 32767}; // the last has no padding
+    static const int16_t shorts[15] = {
+        -32768, 0, 0, 9, -32767, 0, 32767, 9, 0, 0, 0, 9, 0, 0, 32767}; // the last has no padding
     must_read(try_meshes(shorts, sizeof shorts,
-                         "{'bufferView':2,'componentType':5122,'normalized':true,'count':4,'type':'VEC3'}",
-                         STRIP, "{'mesh':0}", ",'extensionsRequired':['KHR_mesh_quantization']"));
+        "{'bufferView':2,'componentType':5122,'normalized':true,'count':4,'type':'VEC3'}", STRIP,
+        "{'mesh':0}", ",'extensionsRequired':['KHR_mesh_quantization']"));
     assert_bounds(-1, 0, 0, 0, 0, 1);
     static const uint8_t bytes[12] = {0, 0, 0, 0, 0, 255, 128, 0, 0, 128, 0, 255};
     must_read(try_meshes(bytes, 12,
-                         "{'bufferView':1,'componentType':5121,'normalized':true,'count':4,'type':'VEC3'}",
-                         STRIP, "{'mesh':0}", ""));
+        "{'bufferView':1,'componentType':5121,'normalized':true,'count':4,'type':'VEC3'}", STRIP,
+        "{'mesh':0}", ""));
     assert_bounds(0, 0, 0, 128 / 255.0, 0, 1);
-    must_read(try_meshes(bytes, 12, "{'bufferView':1,'componentType':5120,'count':4,'type':'VEC3'}", STRIP,
-                         "{'mesh':0}", ""));
+    must_read(try_meshes(
+        bytes, 12, "{'bufferView':1,'componentType':5120,'count':4,'type':'VEC3'}", STRIP, "{'mesh':0}", ""));
     assert_bounds(-128, 0, -1, 0, 0, 0);
     must_read(try_meshes((uint8_t[]){1, 2, 3}, 3,
-                         "{'componentType':5126,'count':4,'type':'VEC3','sparse':{'count':3,'indices':{'"
-                         "bufferView':1,'componentType':5121},'values':{'bufferView':0,'byteOffset':12}}}",
-                         STRIP, "{'mesh':0}", ""));
+        "{'componentType':5126,'count':4,'type':'VEC3','sparse':{'count':3,'indices':{'bufferView':1,"
+        "'componentType':5121},'values':{'bufferView':0,'byteOffset':12}}}",
+        STRIP, "{'mesh':0}", ""));
     assert_square_faces_up();
 }
 
 TEST(a_mesh_is_morphed_by_its_nodes_weights_or_else_its_own) {
-    static const char mesh[] = "{'weights':[2,1],'primitives':[{'attributes':{'POSITION':0},'mode':5,'"
-                               "targets':[{'POSITION':0},{'POSITION':0}]}]}";
+    static const char mesh[] = "{'weights':[2,1],'primitives':[{'attributes':{'POSITION':0},"
+                               "'mode':5,'targets':[{'POSITION':0},{'POSITION':0}]}]}";
     must_read(try_meshes("", 0, POSITIONS, mesh, "{'mesh':0},{'mesh':0,'weights':[-0.5,0]}", ""));
     assert_near(latest.scene->area, 4 * 4 + 0.5 * 0.5, 1e-9);
 }
@@ -96,19 +94,17 @@ TEST(a_skinned_mesh_follows_its_joints_and_not_its_node) {
     static const struct {
         uint8_t joints[16];
         float weights[16], binds[32];
-    } skin = {
-        {0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0},
+    } skin = {{0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0},
         {1, 0, 0, 0, 1, 0, 0, 0, 0.5f, 0.5f, 0, 0, 0.5f, 0.5f, 0, 0},
         {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 1}};
     must_read(try_meshes(&skin, sizeof skin,
-                         POSITIONS
-                         ",{'bufferView':1,'componentType':5121,'count':4,'type':'VEC4'},{'bufferView':1,'"
-                         "byteOffset':16,'componentType':5126,'count':4,'type':'VEC4'},"
-                         "{'bufferView':1,'byteOffset':80,'componentType':5126,'count':2,'type':'MAT4'}",
-                         "{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2},'mode':5}]}",
-                         "{'mesh':0,'skin':0,'translation':[50,0,0]},{'translation':[0,2,0],'children':[2]},{"
-                         "'translation':[5,0,0]}",
-                         ",'skins':[{'joints':[1,2],'inverseBindMatrices':3}]"));
+        POSITIONS ",{'bufferView':1,'componentType':5121,'count':4,'type':'VEC4'},"
+                  "{'bufferView':1,'byteOffset':16,'componentType':5126,'count':4,'type':'VEC4'},"
+                  "{'bufferView':1,'byteOffset':80,'componentType':5126,'count':2,'type':'MAT4'}",
+        "{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2},'mode':5}]}",
+        "{'mesh':0,'skin':0,'translation':[50,0,0]},{'translation':[0,2,0],'children':[2]},"
+        "{'translation':[5,0,0]}",
+        ",'skins':[{'joints':[1,2],'inverseBindMatrices':3}]"));
     assert_bounds(0, 2, 0, 3, 2, 1);
 }
 
@@ -116,12 +112,14 @@ TEST(nodes_scale_then_turn_then_move_and_a_mirror_keeps_the_front) {
     must_read(
         try_square("{'translation':[10,0,0],'rotation':[0," ROOT_HALF ",0," ROOT_HALF
                    "],'scale':[2,1,3],'children':[1]},{'mesh':0,'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,1,4,0,1]}",
-                   ""));
+            ""));
     assert_bounds(10, 4, -4, 13, 4, -2);
     assert_true(latest.scene->nodes[1].body == 0 && latest.scene->nodes[0].body == CAIRN_NO_INDEX);
-    must_read(try_square("{'mesh':0,'scale':[-1,1,1]},{'mesh':0,'scale':[2,1,2]},{'mesh':0,'matrix':[1,0,0,0,"
-                         "0,1,0,0,0,0,-1,0,0,0,0,1]},{'mesh':0,'translation':[5,0,0],'scale':[1,-1,1]}",
-                         ""));
+    must_read(
+        try_square("{'mesh':0,'scale':[-1,1,1]},{'mesh':0,'scale':[2,1,2]},"
+                   "{'mesh':0,'matrix':[1,0,0,0,0,1,0,0,0,0,-1,0,0,0,0,1]},{'mesh':0,'translation':[5,0,0],"
+                   "'scale':[1,-1,1]}",
+            ""));
     assert_true(depth_at(-0.5, 0.4) == 100 && depth_at(1.5, 1.4) == 100 && depth_at(5.5, 0.4) == -1);
     assert_near(depth_at(0.5, -0.4), 100, 1e-5);
     next_options()->two_sided = true;
@@ -152,20 +150,21 @@ TEST(the_caller_may_give_a_unit_and_an_up_axis_and_ask_for_hulls) {
 }
 
 TEST(a_collider_takes_a_node_with_its_descendants_or_a_bare_mesh) {
-    must_read(try_square(
-        "{'translation':[0,1,0]," PHYSICS(
-            "'collider':{'geometry':{'node':1}}") "},{'mesh':0,'translation':[50,0,0],'children':[2]},{'mesh'"
-                                                  ":0,'translation':[0,3,0],'scale':[-1,1,1]},{'mesh':0}",
-        ",'scenes':[{'nodes':[0,3]}]"));
+    must_read(
+        try_square("{'translation':[0,1,0]," PHYSICS
+                   "{'collider':{'geometry':{'node':1}}}}},{'mesh':0,'translation':[50,0,0],'children':[2]},"
+                   "{'mesh':0,'translation':[0,3,0],'scale':[-1,1,1]},{'mesh':0}",
+            ",'scenes':[{'nodes':[0,3]}]"));
     assert_bounds(-1, 1, 0, 1, 4, 1);
     assert_true(latest.scene->body_count == 1 && latest.scene->triangles == 4 && depth_at(-0.5, 0.4) == 96);
-    must_read(try_square("{'scale':[2,2,2]," PHYSICS("'motion':{},'collider':{'geometry':{'node':0,'"
-                                                     "convexHull':true}}") ",'mesh':0,'children':[1]},{'mesh'"
-                                                                           ":0,'translation':[0,3,0]}",
-                         ""));
+    must_read(try_square(
+        "{'scale':[2,2,2]," PHYSICS
+        "{'motion':{},'collider':{'geometry':{'node':0,'convexHull':true}}}},'mesh':0,'children':[1]},"
+        "{'mesh':0,'translation':[0,3,0]}",
+        ""));
     assert_near(latest.scene->bodies[0].mass, 1000 * 2 * 6 * 2, 0.1);
     must_read(try_square(
-        "{'scale':[3,1,1]," PHYSICS("'motion':{'mass':2},'collider':{'geometry':{'mesh':0}}") "}", ""));
+        "{'scale':[3,1,1]," PHYSICS "{'motion':{'mass':2},'collider':{'geometry':{'mesh':0}}}}}", ""));
     assert_bounds(0, 0, 0, 3, 0, 1);
     assert_true(shape_of(0).kind == CAIRN_SHAPE_MESH && latest.scene->bodies[0].mass == 2);
 }
@@ -180,10 +179,10 @@ TEST(a_buffer_may_be_a_data_uri) {
     static const char *const types[] = {"octet-stream", "gltf-buffer"};
     for (int i = 0; i < 2; i++) {
         must_read(try_text("no extension",
-                           "\xEF\xBB\xBF\r\n{'asset':{'version':'2.1'},'buffers':[{'byteLength':48,'uri':'"
-                           "data:application/%s;base64,"
-                           "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAACAPwAAAAAAAIA/'}]," ONE_SQUARE,
-                           types[i]));
+            "\xEF\xBB\xBF\r\n{'asset':{'version':'2.1'},'buffers':[{'byteLength':48,'uri':'"
+            "data:application/%s;base64,"
+            "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAACAPwAAAAAAAIA/'}]," ONE_SQUARE,
+            types[i]));
         assert_square_faces_up();
     }
 }
@@ -193,9 +192,9 @@ static size_t make_glb(uint8_t glb[1024]) {
     for (char *mark = json; (mark = strchr(mark, '\''));) *mark = '"';
     const uint32_t length = (uint32_t)strlen(json) / 4 * 4, size = 20 + length + 12 + 8 + 52;
     memcpy(memset(glb, 0, 1024), (uint32_t[]){0x46546C67, 2, size, length, 0x4E4F534A}, 20);
-    memcpy(glb + 20, json, length);
+    memcpy(glb + 20, json, sizeof json);
     memcpy(glb + 20 + length, (uint32_t[]){4, 0x12345678, 0, 52, 0x004E4942},
-           20); // after a chunk of another type
+        20); // after a chunk of another type
     memcpy(glb + 40 + length, square, sizeof square);
     return size;
 }
@@ -233,11 +232,11 @@ TEST(a_fault_is_named_by_its_path) {
         assert_refused(try_square(nodes[i][0], ""), CAIRN_BAD_FILE, nodes[i][1]);
     static const char *const accessors[][2] = {
         {"{'bufferView':0,'componentType':5126,'count':4000000000,'type':'VEC3'}",
-         "accessors[0]: its 4000000000 elements from byte 0 do not fit"},
+            "accessors[0]: its 4000000000 elements from byte 0 do not fit"},
         {"{'bufferView':0,'byteOffset':4,'componentType':5126,'count':4,'type':'VEC3'}",
-         "do not fit in a view of 48 bytes"},
+            "do not fit in a view of 48 bytes"},
         {"{'bufferView':0,'componentType':5126,'count':4,'type':'VEC2'}",
-         "accessors[0].type: it is \"VEC2\""},
+            "accessors[0].type: it is \"VEC2\""},
         {"{'bufferView':0,'componentType':5124,'count':4,'type':'VEC3'}", "accessors[0].componentType"},
         {"{'bufferView':0,'componentType':5126,'type':'VEC3'}", "accessors[0].count: it is missing"},
         {"{'bufferView':1,'componentType':5126,'count':1,'type':'VEC3'}", "element 0 is not finite"},
@@ -245,22 +244,22 @@ TEST(a_fault_is_named_by_its_path) {
     };
     for (size_t i = 0; i < sizeof accessors / sizeof *accessors; i++)
         assert_refused(try_meshes((float[]){0, NAN, 0}, 12, accessors[i][0], STRIP, "{'mesh':0}", ""),
-                       CAIRN_BAD_FILE, accessors[i][1]);
-    assert_refused(try_meshes("\0\1\4", 3,
-                              POSITIONS ",{'bufferView':1,'componentType':5121,'count':3,'type':'SCALAR'}",
-                              "{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}", "{'mesh':0}", ""),
-                   CAIRN_BAD_FILE, "meshes[0].primitives[0].indices: index 2 is 4, but there are 4 vertices");
+            CAIRN_BAD_FILE, accessors[i][1]);
+    assert_refused(
+        try_meshes("\0\1\4", 3, POSITIONS ",{'bufferView':1,'componentType':5121,'count':3,'type':'SCALAR'}",
+            "{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}", "{'mesh':0}", ""),
+        CAIRN_BAD_FILE, "meshes[0].primitives[0].indices: index 2 is 4, but there are 4 vertices");
     assert_refused(try_text("a.gltf", "[]"), CAIRN_BAD_FILE, "not glTF");
-    assert_refused(try_text("a.gltf", "{'asset':{'version':'1.0'}}"), CAIRN_UNSUPPORTED,
-                   "asset.version: it is \"1.0\"");
+    assert_refused(
+        try_text("a.gltf", "{'asset':{'version':'1.0'}}"), CAIRN_UNSUPPORTED, "asset.version: it is \"1.0\"");
 }
 
 TEST(an_extension_is_refused_only_if_it_is_required_and_matters) {
     assert_refused(try_square("", ",'extensionsRequired':['KHR_draco_mesh_compression']"), CAIRN_UNSUPPORTED,
-                   "needs KHR_draco_mesh_compression");
-    must_read(
-        try_square("{'mesh':1,'mesh':0}", ",'extensionsRequired':['KHR_lights_punctual','KHR_texture_basisu']"
-                                          ",'extensionsUsed':['KHR_materials_ior','OMI_physics_body']"));
+        "needs KHR_draco_mesh_compression");
+    must_read(try_square("{'mesh':1,'mesh':0}",
+        ",'extensionsRequired':['KHR_lights_punctual','KHR_texture_basisu'],"
+        "'extensionsUsed':['KHR_materials_ior','OMI_physics_body']"));
     assert_true(noted("OMI_physics_body is skipped") == 1 && noted("the last is used") == 1);
 }
 
@@ -277,7 +276,7 @@ TEST(depth_and_expansion_have_limits) {
     assert_refused(try_chain(CAIRN_IO_MAX_DEPTH + 1), CAIRN_LIMIT_EXCEEDED, "nodes are nested deeper");
     static char brackets[20000];
     assert_refused(try_bytes("a.gltf", memset(brackets, '[', sizeof brackets), sizeof brackets),
-                   CAIRN_LIMIT_EXCEEDED, "JSON is nested deeper");
+        CAIRN_LIMIT_EXCEEDED, "JSON is nested deeper");
     assert_refused(
         try_meshes("", 0, "{'componentType':5126,'count':2000000000,'type':'VEC3'}", STRIP, "{'mesh':0}", ""),
         CAIRN_LIMIT_EXCEEDED, "accessors[0].count: its counts and instances expand");

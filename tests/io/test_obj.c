@@ -42,8 +42,8 @@ TEST(a_square_reads_alike_however_it_was_saved) {
     for (size_t big_endian = 0; big_endian < 2; big_endian++) {
         uint8_t wide[200] = {big_endian ? 0xFE : 0xFF, big_endian ? 0xFF : 0xFE};
         for (size_t i = 0; texts[0][i]; i++) wide[2 + 2 * i + big_endian] = (uint8_t)texts[0][i];
-        assert_near(area_of(cairn_geometry_read_memory(wide, 2 + 2 * strlen(texts[0]), NULL, NULL, NULL)), 1,
-                    0);
+        assert_near(
+            area_of(cairn_geometry_read_memory(wide, 2 + 2 * strlen(texts[0]), NULL, NULL, NULL)), 1, 0);
     }
 }
 
@@ -97,7 +97,7 @@ TEST(concave_faces_keep_their_area) {
         for (int i = 0; i < corners; i++) {
             radii[i] = random_float(&random, 0.1f, 2);
             at += sprintf(at, "v %.9g %.9g 0\n", radii[i] * cos(6.283185307179586 * i / corners),
-                          radii[i] * sin(6.283185307179586 * i / corners));
+                radii[i] * sin(6.283185307179586 * i / corners));
         }
         *at++ = 'f';
         for (int i = 0; i < corners; i++) {

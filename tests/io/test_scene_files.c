@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const samples[] = {SAMPLES "/crane.gltf", SAMPLES "/door.dae", SAMPLES "/ell.obj",
-                                      SAMPLES "/wedge.stl"};
+static const char *const samples[] = {
+    SAMPLES "/crane.gltf", SAMPLES "/door.dae", SAMPLES "/ell.obj", SAMPLES "/wedge.stl"};
 enum { CRANE, DOOR, SAMPLE_COUNT = 4 };
 
 static cairn_scene *read_sample(int sample) {
@@ -43,8 +43,8 @@ TEST(copies_at_any_pose_move_alike_and_outlive_their_scene) {
 
 TEST(a_joint_to_the_world_moves_with_its_copy) {
     const cairn_scene *scene = must_read(
-        try_gltf("{" PHYSICS("'joint':{'connectedNode':1,'joint':0}") "},{" PHYSICS("'motion':{}") "}", "",
-                 "'physicsJoints':[{'limits':[{'linearAxes':[0],'max':0.5}]}]", ""));
+        try_gltf("{" PHYSICS "{'joint':{'connectedNode':1,'joint':0}}}},{" PHYSICS "{'motion':{}}}}", "",
+            "'physicsJoints':[{'limits':[{'linearAxes':[0],'max':0.5}]}]", ""));
     cairn_placement placement = cairn_placement_defaults();
     placement.bodies = latest.bodies,
     placement.pose = (cairn_pose){{7, 3, 0}, rotation_about(vector(0, 0, 1), -HALF_TURN / 2)};
@@ -55,11 +55,12 @@ TEST(a_joint_to_the_world_moves_with_its_copy) {
 
 TEST(a_body_with_many_colliders_has_its_mass) {
     char nodes[8000];
-    int used = sprintf(nodes, "{" PHYSICS("'motion':{'linearVelocity':[1,0,0]}") ",'children':[1");
+    int used = sprintf(nodes, "{" PHYSICS "{'motion':{'linearVelocity':[1,0,0]}}},'children':[1");
     for (int i = 2; i <= 20; i++) used += sprintf(nodes + used, ",%d", i);
     used += sprintf(nodes + used, "]}");
     for (int i = 0; i < 20; i++)
-        used += sprintf(nodes + used, ",{'translation':[%d,0,0]," PHYSICS(COLLIDER(0)) "}", i);
+        used += sprintf(
+            nodes + used, ",{'translation':[%d,0,0]," PHYSICS "{'collider':{'geometry':{'shape':0}}}}}", i);
     must_read(try_gltf(nodes, "{'type':'box'}", "", ""));
     assert_near(cairn_body_mass(latest.world, latest.bodies[0]).inertia.zz, 20000 * 401.0 / 12, 1);
     assert_near(speed_of(latest.world, latest.bodies[0]), 1, 0);
@@ -72,13 +73,13 @@ TEST(a_scene_that_is_wrong_adds_nothing) {
     cairn_error error;
     cairn_bytes bytes;
     scene.joints = joints, joints[1].body_b = 99;
-    assert_int_equal(cairn_scene_place(&scene, world, NULL, &error), CAIRN_INVALID_ARGUMENT),
-        assert_contains(error.message, "joints[1].body_b");
+    assert_int_equal(cairn_scene_place(&scene, world, NULL, &error), CAIRN_INVALID_ARGUMENT);
+    assert_contains(error.message, "joints[1].body_b");
     joints[1].body_b = joints[1].body_a;
-    assert_int_equal(cairn_scene_place(&scene, world, NULL, &error), CAIRN_INVALID_ARGUMENT),
-        assert_contains(error.message, "joints[1]: body_a and body_b are the same");
-    assert_int_equal(cairn_scene_write_memory(&scene, &bytes, NULL, &error), CAIRN_INVALID_ARGUMENT),
-        assert_contains(error.message, "joints[1]");
+    assert_int_equal(cairn_scene_place(&scene, world, NULL, &error), CAIRN_INVALID_ARGUMENT);
+    assert_contains(error.message, "joints[1]: body_a and body_b are the same");
+    assert_int_equal(cairn_scene_write_memory(&scene, &bytes, NULL, &error), CAIRN_INVALID_ARGUMENT);
+    assert_contains(error.message, "joints[1]");
     assert_int_equal(cairn_scene_place(read, world, &(cairn_placement){0}, &error), CAIRN_INVALID_ARGUMENT);
     assert_int_equal(cairn_scene_place(NULL, world, NULL, NULL), CAIRN_INVALID_ARGUMENT);
     assert_true(cairn_world_counters(world).bodies == 0 && cairn_world_counters(world).joints == 0);
@@ -99,11 +100,11 @@ static const float triangle[9] = {0, 0, 0, 0, 0, 1, 1, 0, 0};
 // From memory, which leaves its text.
 static const cairn_scene *try_uri(const char *uri) {
     return try_text("a.gltf",
-                    "{'asset':{'version':'2.0'},'buffers':[{'uri':'%s','byteLength':36}],'bufferViews':[{'"
-                    "buffer':0,'byteLength':36}],"
-                    "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'}],'meshes':[{'"
-                    "primitives':[{'attributes':{'POSITION':0}}]}],'nodes':[{'mesh':0}]}",
-                    uri);
+        "{'asset':{'version':'2.0'},'buffers':[{'uri':'%s','byteLength':36}],"
+        "'bufferViews':[{'buffer':0,'byteLength':36}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],'nodes':[{'mesh':0}]}",
+        uri);
 }
 
 static cairn_status status_on_disk(const char *uri, uint32_t allow) {
@@ -122,25 +123,25 @@ TEST(side_files_stay_in_the_scenes_folder_unless_more_is_allowed) {
         write_file("level/short.bin", triangle, 35);
     (void)snprintf(absolute, sizeof absolute, "%s/out.bin", folder);
     const char *const inside[] = {"é +1%.bin", "%C3%a9%20+1%25.bin", "./x/../é +1%.bin", ".\\\\é +1%.bin"};
-    const char *const outside[] = {"../out.bin",    "%2E%2E/out.bin", "x/../../out.bin",
-                                   "..\\\\out.bin", "link.bin",       absolute};
+    const char *const outside[] = {
+        "../out.bin", "%2E%2E/out.bin", "x/../../out.bin", "..\\\\out.bin", "link.bin", absolute};
     for (size_t i = 0; i < sizeof inside / sizeof *inside; i++) assert_ok(status_on_disk(inside[i], 0));
     for (size_t i = 0; i < sizeof outside / sizeof *outside; i++) {
-        assert_int_equal(status_on_disk(outside[i], CAIRN_ALLOW_URLS), CAIRN_UNSUPPORTED),
-            assert_contains(latest.error.message, "outside the scene's folder");
+        assert_int_equal(status_on_disk(outside[i], CAIRN_ALLOW_URLS), CAIRN_UNSUPPORTED);
+        assert_contains(latest.error.message, "outside the scene's folder");
         assert_ok(status_on_disk(outside[i], CAIRN_ALLOW_OUTSIDE));
     }
     assert_int_equal(status_on_disk("C:/out.bin", 0), CAIRN_UNSUPPORTED);
-    assert_int_equal(status_on_disk("pak://out.bin", CAIRN_ALLOW_OUTSIDE), CAIRN_UNSUPPORTED),
-        assert_contains(latest.error.message, "is a URL");
-    assert_int_equal(status_on_disk("none.bin", 0), CAIRN_SYSTEM_ERROR),
-        assert_contains(latest.error.message, "level/a.gltf: buffers[0].uri: none.bin: cannot open");
-    assert_int_equal(status_on_disk("pipe", 0), CAIRN_SYSTEM_ERROR),
-        assert_contains(latest.error.message, "not a plain file");
-    assert_int_equal(status_on_disk("short.bin", 0), CAIRN_BAD_FILE),
-        assert_contains(latest.error.message, "buffers[0].byteLength: it is 36, but the data has 35");
+    assert_int_equal(status_on_disk("pak://out.bin", CAIRN_ALLOW_OUTSIDE), CAIRN_UNSUPPORTED);
+    assert_contains(latest.error.message, "is a URL");
+    assert_int_equal(status_on_disk("none.bin", 0), CAIRN_SYSTEM_ERROR);
+    assert_contains(latest.error.message, "level/a.gltf: buffers[0].uri: none.bin: cannot open");
+    assert_int_equal(status_on_disk("pipe", 0), CAIRN_SYSTEM_ERROR);
+    assert_contains(latest.error.message, "not a plain file");
+    assert_int_equal(status_on_disk("short.bin", 0), CAIRN_BAD_FILE);
+    assert_contains(latest.error.message, "buffers[0].byteLength: it is 36, but the data has 35");
     const char *const made[] = {"level/é +1%.bin", "level/short.bin", "level/link.bin", "level/pipe",
-                                "level/a.gltf",    "level",           "out.bin",        folder};
+        "level/a.gltf", "level", "out.bin", folder};
     for (size_t i = 0; i < sizeof made / sizeof *made; i++) assert_int_equal(remove(made[i]), 0);
     assert_int_equal(chdir("/"), 0);
 }
@@ -155,8 +156,8 @@ static bool open_in_archive(void *context, const char *path, const void **bytes,
         "<COLLADA><asset><unit meter='2'/></asset><library_geometries><geometry id='g'><mesh>" VERTICES(
             "0 0 0 0 0 1 1 0 0",
             "count='3' stride='3'") "<triangles>" CORNERS
-                                    "<p>0 1 2</p></triangles></mesh></geometry>\n<geometry "
-                                    "id='bad'><mesh/></geometry></library_geometries></COLLADA>";
+                                    "<p>0 1 2</p></triangles></mesh></geometry>\n<geometry id='bad'>"
+                                    "<mesh/></geometry></library_geometries></COLLADA>";
     (void)context, (void)snprintf(archive.asked, sizeof archive.asked, "%s", path);
     *bytes = strstr(path, ".dae") ? (const void *)part : triangle,
     *size = strstr(path, ".dae") ? sizeof part - 1 : sizeof triangle;
@@ -175,20 +176,22 @@ static void use_archive(uint32_t allow) {
 TEST(a_game_opens_side_files_from_its_own_archive) {
     assert_refused(try_uri("a.bin"), CAIRN_UNSUPPORTED, "needs side_files");
     use_archive(0), must_read(try_uri("x/./a%20b.bin")), assert_string_equal(archive.asked, "x/a b.bin");
-    use_archive(0),
-        assert_refused(try_uri("none.bin"), CAIRN_SYSTEM_ERROR, "none.bin: side_files has no such file");
+    use_archive(0);
+    assert_refused(try_uri("none.bin"), CAIRN_SYSTEM_ERROR, "none.bin: side_files has no such file");
     use_archive(0), assert_refused(try_uri("../a.bin"), CAIRN_UNSUPPORTED, "outside");
-    use_archive(0), assert_refused(try_uri("pak%3A//a.bin"), CAIRN_UNSUPPORTED, "URL"),
-        assert_string_equal(archive.asked, "none.bin");
-    use_archive(CAIRN_ALLOW_URLS), must_read(try_uri("pak://a%20b.bin")),
-        assert_string_equal(archive.asked, "pak://a%20b.bin");
-    use_archive(0),
-        assert_near(
-            must_read(try_collada("", "", "<node><instance_geometry url='parts/b.dae#g'/></node>", ""))->area,
-            2, 1e-9);
-    use_archive(0),
-        assert_refused(try_collada("", "", "<node><instance_geometry url='parts/b.dae#bad'/></node>", ""),
-                       CAIRN_BAD_FILE, "parts/b.dae:2: <mesh>: it has no <vertices>");
+    use_archive(0);
+    assert_refused(try_uri("pak%3A//a.bin"), CAIRN_UNSUPPORTED, "URL");
+    assert_string_equal(archive.asked, "none.bin");
+    use_archive(CAIRN_ALLOW_URLS);
+    must_read(try_uri("pak://a%20b.bin"));
+    assert_string_equal(archive.asked, "pak://a%20b.bin");
+    use_archive(0);
+    assert_near(
+        must_read(try_collada("", "", "<node><instance_geometry url='parts/b.dae#g'/></node>", ""))->area, 2,
+        1e-9);
+    use_archive(0);
+    assert_refused(try_collada("", "", "<node><instance_geometry url='parts/b.dae#bad'/></node>", ""),
+        CAIRN_BAD_FILE, "parts/b.dae:2: <mesh>: it has no <vertices>");
     assert_int_equal(archive.open_count, 0);
 }
 
@@ -208,9 +211,9 @@ static void assert_same_bodies(const cairn_scene *scene, const cairn_scene *agai
         assert_true(a->kind == b->kind && a->mass == b->mass && a->inertia.x == b->inertia.x &&
                     a->inertia.y == b->inertia.y && a->inertia.z == b->inertia.z);
         assert_same_pose((cairn_pose){.rotation = a->mass_frame.rotation},
-                         (cairn_pose){.rotation = b->mass_frame.rotation});
+            (cairn_pose){.rotation = b->mass_frame.rotation});
         assert_triple(a->mass_frame.position, b->mass_frame.position.x, b->mass_frame.position.y,
-                      b->mass_frame.position.z, 1e-6);
+            b->mass_frame.position.z, 1e-6);
     }
     for (uint32_t i = 0; i < scene->collider_count; i++) {
         const cairn_scene_collider *a = &scene->colliders[i], *b = &again->colliders[i];
@@ -240,8 +243,8 @@ TEST(what_is_written_reads_back_with_the_same_bodies_and_joints) {
         cairn_body bodies[MOST_PLACED];
         cairn_placement placement = cairn_placement_defaults();
         placement.bodies = bodies;
-        assert_ok(cairn_world_set_gravity(world, scene->gravity)),
-            assert_ok(cairn_scene_place(scene, world, &placement, NULL));
+        assert_ok(cairn_world_set_gravity(world, scene->gravity));
+        assert_ok(cairn_scene_place(scene, world, &placement, NULL));
         run_steps(world, 12), run_steps(latest.world, 12);
         for (uint32_t k = 0; k < scene->body_count; k++)
             assert_at_most(

@@ -42,7 +42,7 @@ static Run read_floats(Collada *collada, const Element *array) {
 static Run cached(Collada *collada, Element *element, Run (*read)(Collada *collada, const Element *element)) {
     if (element && !element->made && (element->made = cn_take(collada->reading, 1, sizeof(Run))))
         *(Run *)element->made = read(collada, element);
-    return element && !failed(collada->reading) ? *(Run *)element->made : (Run){0};
+    return element && element->made && !failed(collada->reading) ? *(Run *)element->made : (Run){0};
 }
 
 // Where x, y and z are in an element. A <param> with no name is passed over.

@@ -37,7 +37,7 @@ static Stated stated_at(Collada *collada, const Element *element) {
         Element *asset = element->asset;
         if (asset && !asset->made && (asset->made = cn_take(collada->reading, 1, sizeof(Stated))))
             *(Stated *)asset->made = read_asset(collada, asset);
-        const Stated *stated = asset && !failed(collada->reading) ? asset->made : &(Stated){0};
+        const Stated *stated = asset && asset->made && !failed(collada->reading) ? asset->made : &(Stated){0};
         found = (Stated){found.unit != 0 ? found.unit : stated->unit, found.up ? found.up : stated->up};
     }
     return (Stated){found.unit != 0 ? found.unit : 1, found.up ? found.up : CAIRN_UP_Y};

@@ -53,7 +53,8 @@ Element *cn_follow(Collada *collada, const Element *element, const char *attribu
     const char *url = cn_attribute(element, attribute);
     if (element && !url)
         cn_reject(at(reading, element, attribute), CAIRN_BAD_FILE, "the attribute is missing");
-    if (!url || !cn_spend(at(reading, element, attribute), strlen(url) / BYTES_AN_ITEM)) return NULL;
+    if (!element || !url || !cn_spend(at(reading, element, attribute), strlen(url) / BYTES_AN_ITEM))
+        return NULL;
     const char *mark = strchr(url, '#');
     const Span id = span_of(mark ? mark + 1 : url);
     const Document *document = element->document;
@@ -116,7 +117,7 @@ bool cn_read_numbers(Collada *collada, const Element *element, double *values, u
 }
 
 double cn_read_size(Collada *collada, const Element *element, double fallback) {
-    double value;
+    double value = fallback;
     return cn_read_numbers(collada, element, &value, 1, SIZES) ? value : fallback;
 }
 

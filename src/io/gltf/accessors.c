@@ -37,7 +37,7 @@ static Span bytes_of_view(Gltf *gltf, const json_t *view) {
     void **slot = decoded_slot(gltf, buffer, AS_BUFFER);
     if (slot && !*slot && (*slot = cn_take(reading, 1, sizeof(Span))))
         *(Span *)*slot = fetch_buffer(gltf, buffer);
-    if (!slot || failed(reading)) return (Span){0};
+    if (!slot || !*slot || failed(reading)) return (Span){0};
     const Span whole = *(Span *)*slot;
     const uint64_t offset = cn_whole_field(reading, view, "byteOffset", 0),
                    end = offset + cn_whole_field(reading, view, "byteLength", 0);
@@ -152,7 +152,7 @@ static Elements elements_of(Gltf *gltf, const json_t *accessor, const char *type
     void **slot = decoded_slot(gltf, accessor, is_index ? AS_INDICES : AS_REALS);
     if (slot && !*slot && (*slot = cn_take(reading, 1, sizeof(Elements))))
         *(Elements *)*slot = decode(gltf, accessor, width, is_index);
-    return !slot || failed(reading) ? (Elements){0} : *(Elements *)*slot;
+    return !slot || !*slot || failed(reading) ? (Elements){0} : *(Elements *)*slot;
 }
 
 Elements cn_gltf_reals(Gltf *gltf, const json_t *object, const char *key, const char *type) {

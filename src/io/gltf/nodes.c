@@ -48,7 +48,7 @@ static void find_frames(Gltf *gltf, Node *node, const Frame *above, uint32_t dep
 
 // What no root leads to is in a cycle, or hangs from one.
 static void refuse_cycles(Gltf *gltf) {
-    for (uint32_t i = 0; i < gltf->nodes.count && !failed(gltf->reading); i++) {
+    for (uint32_t i = 0; gltf->node_array && i < gltf->nodes.count && !failed(gltf->reading); i++) {
         const Node *node = &gltf->node_array[i];
         if (node->is_reached) continue;
         for (uint32_t steps = 0; steps < gltf->nodes.count; steps++) node = node->parent;

@@ -219,16 +219,16 @@ cairn_placement cairn_placement_defaults(void) {
     return (cairn_placement){.cookie = DEF_COOKIE, .pose = pose_identity()};
 }
 
-cairn_status cairn_scene_place(const cairn_scene *scene, cairn_world *world, const cairn_placement *given,
+cairn_status cairn_scene_place(const cairn_scene *scene, cairn_world *world, const cairn_placement *placement,
                                cairn_error *error) {
-    cairn_placement placement = given ? *given : cairn_placement_defaults();
+    cairn_placement own = placement ? *placement : cairn_placement_defaults();
     cairn_error cause = {0};
     Blame blame = {BODY_OBJECT, NONE};
     const FloatMode host = cn_float_mode_enter();
     if (cn_check_scene(scene, &cause) && cn_check_not_null(&cause, "world", world) &&
-        cn_check_cookie(&cause, "cairn_placement_defaults", placement.cookie) &&
-        cn_check_pose(&cause, "pose", &placement.pose) && cn_check_allocator(&cause, placement.allocator) &&
-        !place_scene(scene, world, &placement, &blame, &cause))
+        cn_check_cookie(&cause, "cairn_placement_defaults", own.cookie) &&
+        cn_check_pose(&cause, "pose", &own.pose) && cn_check_allocator(&cause, own.allocator) &&
+        !place_scene(scene, world, &own, &blame, &cause))
         cn_fail_blaming(&cause, blame);
     cn_float_mode_leave(host);
     if (error) *error = cause;

@@ -143,7 +143,7 @@ static bool open_anew(Reading *reading, const char *path, SideFile *file) {
 bool cn_open_side_file(Reading *reading, const char *path, Span *bytes) {
     void **slot = cn_slot(reading, &reading->side_paths, span_of(path));
     if (slot && !*slot && (*slot = cn_take(reading, 1, sizeof(SideFile)))) open_anew(reading, path, *slot);
-    if (!slot || failed(reading)) return false;
+    if (!slot || !*slot || failed(reading)) return false;
     *bytes = ((SideFile *)*slot)->source.bytes;
     return true;
 }

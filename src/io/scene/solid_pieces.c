@@ -130,20 +130,21 @@ static Piece plane_piece(Reading *reading, Solid solid, const Frame *frame, Piec
     return cn_mesh_piece(reading, mesh_of_solid(reading, &solid), CAIRN_USE_LEVEL, &flat);
 }
 
-Piece cn_solid_piece(Reading *reading, Solid solid, const Frame *given, bool alone) {
-    Frame frame = *given; // less its mirroring
-    for (int i = 0; i < 3; i++) frame.axes[i] = precise_scale(frame.axes[i], (double)frame.signs.raw[i]);
-    frame.signs = vec_splat(1);
-    Piece piece = {NULL, cn_pose_of(reading, &frame)};
-    const Stretch stretch = cn_frame_stretch(&frame, &piece.pose);
+Piece cn_solid_piece(Reading *reading, Solid solid, const Frame *frame, bool alone) {
+    Frame unmirrored = *frame;
+    for (int i = 0; i < 3; i++)
+        unmirrored.axes[i] = precise_scale(unmirrored.axes[i], (double)unmirrored.signs.raw[i]);
+    unmirrored.signs = vec_splat(1);
+    Piece piece = {NULL, cn_pose_of(reading, &unmirrored)};
+    const Stretch stretch = cn_frame_stretch(&unmirrored, &piece.pose);
     if (failed(reading) || precise_length(stretch.scale) == 0) return piece;
-    if (solid.kind == SOLID_PLANE) return plane_piece(reading, solid, &frame, piece, alone);
+    if (solid.kind == SOLID_PLANE) return plane_piece(reading, solid, &unmirrored, piece, alone);
     if (!has_own_shape(&solid, &stretch)) {
         if (solid.kind != SOLID_BOX)
             cn_note(reading,
                     "a round shape that is elliptical, unevenly scaled or sheared becomes a hull of %d sides",
                     SEGMENTS);
-        return cn_mesh_piece(reading, mesh_of_solid(reading, &solid), CAIRN_USE_HULL, &frame);
+        return cn_mesh_piece(reading, mesh_of_solid(reading, &solid), CAIRN_USE_HULL, &unmirrored);
     }
     solid = scaled(solid, stretch.scale);
     piece.shape = own_shape(reading, &solid);

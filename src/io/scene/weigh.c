@@ -28,7 +28,8 @@ static cairn_mass weigh_surface(Reading *reading, const cairn_shape *shape) {
 
 // Once for each shape.
 static const cairn_mass *surface_of(Reading *reading, const cairn_shape *shape) {
-    void **slot = cn_slot(reading, &reading->shapes, KEY_OF(shape));
+    const uintptr_t key = (uintptr_t)shape;
+    void **slot = cn_slot(reading, &reading->shapes, KEY_OF(key));
     if (slot && !*slot && (*slot = cn_take(reading, 1, sizeof(cairn_mass))))
         *(cairn_mass *)*slot = weigh_surface(reading, shape);
     return slot ? *slot : NULL;

@@ -24,7 +24,8 @@ typedef struct {
 
 void cn_weigh_piece(Reading *reading, int32_t body, const Piece *piece, Filling filling, MassSum *sum);
 
-// Its velocities must have been set. One that nothing could move becomes kinematic.
-void cn_settle_mass(Reading *reading, int32_t body, const MassSum *sum, const StatedMass *stated);
+// For the body at that index. Its velocities must have been set. One that nothing could move becomes
+// kinematic.
+void cn_settle_mass(Reading *reading, int32_t index, const MassSum *sum, const StatedMass *stated);
 
 #endif

@@ -111,7 +111,8 @@ json_t *cn_write_geometry(Writer *writer, const cairn_shape *shape, json_t *node
     if (is_convex && info.kind != CAIRN_SHAPE_HULL)
         cn_note_loss(writer, "a rounded, multi-sphere or custom shape is written as a hull");
     if (info.kind == CAIRN_SHAPE_HEIGHTFIELD) cn_note_loss(writer, "a heightfield is written as a mesh");
-    json_int_t *mesh = cn_remembered(writer, KEY_OF(shape));
+    const uintptr_t key = (uintptr_t)shape;
+    json_int_t *mesh = cn_remembered(writer, KEY_OF(key));
     if (mesh && *mesh < 0) *mesh = write_triangles(writer, shape);
     if (mesh && *mesh >= 0) cn_put(writer, node, "mesh", json_integer(*mesh));
     json = json_pack("{sI sb}", "node", last_node(writer), "convexHull", is_convex);

@@ -14,7 +14,8 @@ static json_t *data_uri(Writer *writer) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const size_t size = writer->buffer.count, length = sizeof start - 1 + (size + 2) / 3 * 4;
     char *text = cn_arena_take(&writer->scratch, &writer->memory, length);
-    if (!text && !cn_fail_memory(&writer->error, "writing a scene")) return NULL;
+    if (!text) cn_fail_memory(&writer->error, "writing a scene");
+    if (!text) return NULL;
     char *to = (char *)memcpy(text, start, sizeof start - 1) + sizeof start - 1;
     for (size_t i = 0; i < size; i += 3) {
         uint32_t bits = 0;
