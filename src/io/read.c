@@ -83,7 +83,10 @@ static Geometry *read_geometry(Source *source, const cairn_read_def *def, cairn_
         return NULL;
     }
     Geometry *geometry = cn_geometry_create(source->memory);
-    if (!geometry && !cn_source_fail_memory(source)) return NULL;
+    if (!geometry) {
+        cn_source_fail_memory(source);
+        return NULL;
+    }
     if ((format == CAIRN_FORMAT_OBJ ? cn_read_obj : cn_read_stl)(source, geometry) &&
         convert_vertices(source, def, geometry))
         return geometry;

@@ -1,7 +1,7 @@
 foreach(name collada_meshes collada_physics gltf_bodies gltf_joints gltf_meshes obj scene_files stl)
   cairn_add_test(${name} LINK cairn::io)
 endforeach()
-target_compile_definitions(test_scene_files PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+target_compile_definitions(test_scene_files PRIVATE SAMPLE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 # A locale with a decimal comma, where the system can make one.
 execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/comma OUTPUT_QUIET ERROR_QUIET)

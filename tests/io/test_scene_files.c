@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const samples[] = {
-    SAMPLES "/crane.gltf", SAMPLES "/door.dae", SAMPLES "/ell.obj", SAMPLES "/wedge.stl"};
+static const char *const samples[] = {SAMPLE_FOLDER "/crane.gltf", SAMPLE_FOLDER "/door.dae",
+    SAMPLE_FOLDER "/ell.obj", SAMPLE_FOLDER "/wedge.stl"};
 enum { CRANE, DOOR, SAMPLE_COUNT = 4 };
 
 static cairn_scene *read_sample(int sample) {
