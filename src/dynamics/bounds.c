@@ -2,8 +2,8 @@
 
 #include "dynamics/tolerances.h"
 
-// A fatter box is renewed less often but makes more pairs. It gets this share of its shape's reach on each
-// side, up to GREATEST_PADDING metres, and room for this many steps of travel.
+// A fatter box is renewed less often but makes more pairs. It gets up to this share of its shape's reach on
+// each side, up to GREATEST_PADDING metres, and room for this many steps of travel.
 #define PADDING_SHARE 0.1f
 #define GREATEST_PADDING 0.1f
 #define STEPS_AHEAD 2.0f
@@ -25,6 +25,13 @@ Bounds cn_tight_bounds(const Collider *collider, const Pose *pose) {
     return bounds_at(placed.position, cn_shape_bounds(collider->shape, placed.rotation));
 }
 
+// From a half to all of the full padding, spread evenly over the colliders by the golden ratio. Bodies that
+// move alike would otherwise all renew their boxes, and find their new pairs, in the same step.
+static float padding_of(const cairn_shape *shape, uint32_t collider) {
+    const float share = 0.5f + (float)(collider * UINT32_C(0x9E3779B9) >> 24) / 512;
+    return share * min_f(PADDING_SHARE * (shape->core_reach + shape->radius), GREATEST_PADDING);
+}
+
 // Renews the collider's box if need be, and returns how far the collider is from its sides.
 static float fit_box(const Job *job, uint32_t index, const Mover *mover, const Motion *motion) {
     const Collider *collider = &job->state->catalog.colliders.items[index];
@@ -34,7 +41,7 @@ static float fit_box(const Job *job, uint32_t index, const Mover *mover, const M
     const Bounds near =
         bounds_grown(cn_tight_bounds(collider, &mover->pose), margin_for(shape->slop, job->least_margin));
     const Bounds needed = bounds_grown(bounds_swept(near, motion->travel), motion->swing);
-    const float padding = min_f(PADDING_SHARE * (shape->core_reach + shape->radius), GREATEST_PADDING);
+    const float padding = padding_of(shape, index);
     const Bounds fat =
         bounds_grown(bounds_swept(near, vec_scale(motion->travel, STEPS_AHEAD)), motion->swing + padding);
     const bool baggy = vec_greatest(vec_sub(bounds_half(*box), bounds_half(fat))) > 2 * padding;

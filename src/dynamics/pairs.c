@@ -12,6 +12,7 @@
 enum {
     KEPT_ITEMS = 4096,     // of a rebuild's scratch, however little is awake
     BOXES_A_MENDING = 512, // awake, at which a tree can be mended in every step
+    NEW_PAIRS_A_BOX = 4,   // for which there is room; with more, the search is made again
 };
 
 // What decides which collider of a pair comes first.
@@ -206,6 +207,7 @@ static bool search_for_pairs(State *state, PairScratch *scratch, Tools tools) {
     const uint32_t moved = count_moved(&set);
     scratch->found.count = 0;
     if (moved == 0) return true;
+    if (!array_reserve(tools.memory, &scratch->found, NEW_PAIRS_A_BOX * (uint64_t)set.count)) return false;
     if (!scratch->custom.search) cn_plan_search(&scratch->finder, &set, moved, true);
     for (;;) {
         Sieve sieve = {state, tools.rules, scratch, 0, true};

@@ -10,9 +10,9 @@
 
 enum { CANDIDATE = INT32_MAX };
 
-// Putting a body away can take five times as long as stepping it. So when very many come to rest at once,
+// Putting a body away can take ten times as long as stepping it. So when very many come to rest at once,
 // they go to sleep over about this many steps, by whole islands.
-enum { SLEEPING_STEPS = 6, LEAST_QUOTA = 64 };
+enum { SLEEPING_STEPS = 12, LEAST_QUOTA = 64 };
 
 // Rules out the islands that have a body which has rested for less than `time`.
 static void rule_out_restless(const Awake *awake, const Islands *islands, SleepScratch *scratch, float time) {

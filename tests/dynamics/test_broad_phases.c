@@ -122,11 +122,31 @@ TEST(a_games_own_broad_phase_is_told_of_every_change) {
     cairn_world_destroy(world), cairn_world_destroy(copy);
 }
 
+// Cubes that are let go together all move alike, so nothing in the scene spreads the work of a step.
+TEST(pairs_come_over_several_steps_in_a_lattice_that_falls) {
+    enum { SIDE = 10 };
+    cairn_world *world = make_empty_world();
+    for (int x = 0; x < SIDE; x++)
+        for (int y = 0; y < SIDE; y++)
+            for (int z = 0; z < SIDE; z++) add_cube(world, 1, point(2 * x, 1.25 * y, 2 * z));
+    uint32_t pairs = 0, most_at_once = 0;
+    for (int step = 0; step < 60; step++) {
+        run_steps(world, 1);
+        const uint32_t now = cairn_world_counters(world).pairs;
+        if (now > pairs + most_at_once) most_at_once = now - pairs;
+        pairs = now;
+    }
+    assert_int_equal(pairs, SIDE * SIDE * (SIDE - 1)); // each cube with the one below it
+    assert_at_most(most_at_once, 0.5 * pairs);
+    cairn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_busy_world_has_the_same_bits_under_every_broad_phase),
         cmocka_unit_test(a_swarm_has_the_same_bits_under_every_broad_phase),
         cmocka_unit_test(a_games_own_broad_phase_is_told_of_every_change),
+        cmocka_unit_test(pairs_come_over_several_steps_in_a_lattice_that_falls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,8 +92,8 @@ TEST(a_crowd_that_rests_at_once_sleeps_over_a_few_steps) {
     for (int i = 0; i < CUBES; i++) add_cube(world, 1, point(2 * (i % 40), 0.5, 2 * floor(i / 40.0)));
     for (int step = 0; step < 60 && cairn_world_counters(world).awake_bodies == CUBES; step++)
         run_steps(world, 1);
-    assert_between(cairn_world_counters(world).awake_bodies, 0.7 * CUBES, 0.9 * CUBES);
-    run_until_asleep(world, 5);
+    assert_between(cairn_world_counters(world).awake_bodies, 0.85 * CUBES, 0.95 * CUBES);
+    run_until_asleep(world, 11);
     cairn_world_destroy(world);
 }
 
