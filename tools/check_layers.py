@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # A layer includes only itself and those before it.
-LAYERS = ["core", "broadphase", "collision", "dynamics", "soft", "gameplay", "io"]
+LAYERS = ["core", "broadphase", "collision", "dynamics", "soft", "gameplay", "assembly", "io"]
 
 # Outside headers, and the only part of src that may include each.
 CONFINED = {
@@ -35,6 +35,8 @@ def breach(name: str, header: str) -> str | None:
         return "only the public API may be used here" if layer in LAYERS else None
     if layer in LAYERS and LAYERS.index(layer) > LAYERS.index(rest.partition("/")[0]):
         return "that layer comes later"
+    if rest.startswith("gameplay/") and layer in LAYERS and layer not in ("core", "gameplay"):
+        return "gameplay is built on the public API"
     if ".." in header:
         return "a relative path hides the layer"
     for pattern, home in CONFINED.items():

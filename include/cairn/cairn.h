@@ -2,12 +2,16 @@
 #ifndef CAIRN_CAIRN_H
 #define CAIRN_CAIRN_H
 
+#include "air.h"
 #include "body.h"
+#include "breakage.h"
 #include "broad_phase.h"
 #include "callbacks.h"
+#include "character.h"
 #include "collider.h"
 #include "compound.h"
 #include "contact.h"
+#include "coupling.h"
 #include "draw.h"
 #include "events.h"
 #include "explosion.h"
@@ -16,12 +20,16 @@
 #include "joint_rows.h"
 #include "mesh.h"
 #include "module.h"
+#include "nearby.h"
 #include "path.h"
 #include "query.h"
+#include "ragdoll.h"
 #include "save.h"
 #include "shape.h"
 #include "snapshot.h"
 #include "types.h"
+#include "vehicle.h"
+#include "water.h"
 #include "world.h"
 
 #endif

@@ -29,7 +29,10 @@ enum {
     CAIRN_REPORT_CONTACTS = 4,
     CAIRN_REPORT_IMPACTS = 8,
     CAIRN_CALL_FILTER = 16, /* see callbacks.h */
-    CAIRN_EDIT_CONTACTS = 32
+    CAIRN_EDIT_CONTACTS = 32,
+    /* It passes through static and kinematic colliders, though their sensors see it. For a body that finds
+     * its own way through the level, as a character does. */
+    CAIRN_MEET_DYNAMIC_ONLY = 64
 };
 
 typedef struct cairn_collider_def {

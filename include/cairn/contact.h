@@ -85,6 +85,10 @@ typedef struct cairn_contact_def {
     cairn_contact_material material; /* friction 0.5, and the rest zero */
 } cairn_contact_def;
 
+/* The friction at which two materials slide, by their rules for combining. Zero if either is null. Any
+ * thread. */
+float cairn_combine_friction(const cairn_material *a, const cairn_material *b);
+
 cairn_dispatch cairn_dispatch_defaults(void);
 
 /* Where two shapes touch. `patches` has room for CAIRN_MAX_PATCHES, and a null `dispatch` means the defaults.

@@ -1,5 +1,6 @@
-/* State of the game's own that joins a world's snapshots, saves, copies, hash and comparison. Thread and
- * error rules are in world.h. */
+/* A system of the game's own that is part of a world: its state joins snapshots, saves, copies, the hash and
+ * the comparison, and its code may join the step. Cairn's gameplay is such a module. Thread and error rules
+ * are in world.h. */
 #ifndef CAIRN_MODULE_H
 #define CAIRN_MODULE_H
 
@@ -44,7 +45,7 @@ cairn_shape *cairn_read_shape(cairn_reader *reader, const char *name);
  * the module was added. */
 uint32_t cairn_reader_version(const cairn_reader *reader);
 
-/* Neither may call the world. */
+/* Only `before_step` and `after_step` may call the world. All but `save` and `load` may be null. */
 typedef struct cairn_module_def {
     uint32_t cookie;  /* set by cairn_module_defaults */
     const char *name; /* copied: 1 to 31 printable ASCII characters */
@@ -56,15 +57,48 @@ typedef struct cairn_module_def {
      * succeed. */
     cairn_status (*load)(void *context, cairn_reader *reader, bool commit);
     void *context;
+    /* While this is true the module has no state, and the world passes over it, except to load it. */
+    bool (*is_idle)(void *context);
+    /* These two are as hooks are, but run nearer to the step than any hook, in the library's rounding mode,
+     * and once kinematic bodies have their targets' velocities. They must not load, restore or copy over the
+     * world. `before_step` returns false if memory ran out. A step that is tried again calls it again. */
+    bool (*before_step)(void *context, cairn_world *world);
+    void (*after_step)(void *context, cairn_world *world);
+    uint64_t (*bytes)(void *context);    /* that it has allocated, for the world's counters */
+    void (*clear_events)(void *context); /* when the world clears its own */
+    void (*release)(void *context);      /* when the module is removed, or the world destroyed */
 } cairn_module_def;
 
+/* Those whose names start with "cairn." are the library's own, and count too. */
 enum { CAIRN_MAX_MODULES = 32 };
 
 cairn_module_def cairn_module_defaults(void);
 
-/* Each module of a world has a name of its own. The order in which they are added does not matter. */
+/* Each module of a world has a name of its own, and they run in the order of their names. One cannot be added
+ * or removed from another's step. */
 cairn_status cairn_world_add_module(cairn_world *world, const cairn_module_def *def);
 cairn_status cairn_world_remove_module(cairn_world *world, const char *name);
+
+/* The module's context, or null if there is none of that name. Sets no error. */
+void *cairn_world_module(const cairn_world *world, const char *name);
+
+/* ---- What a module's own calls need, to behave as the world's do */
+
+cairn_allocator cairn_world_allocator(const cairn_world *world);
+
+/* Refused with CAIRN_BUSY from a callback, as any change is. */
+cairn_status cairn_world_may_change(cairn_world *world);
+
+/* Makes this the world's last error, and returns its status. */
+cairn_status cairn_world_report_error(const cairn_world *world, const cairn_error *error);
+
+/* Does items `begin` to `end - 1`, under the rules for callbacks. `worker` is below the world's count of
+ * threads, and no two that run at once have the same. */
+typedef void cairn_task(void *context, uint32_t begin, uint32_t end, uint32_t worker);
+
+/* Shares `count` items among the world's threads, at least `grain` at a time, and waits for them. */
+cairn_status cairn_world_run_tasks(cairn_world *world, uint32_t count, uint32_t grain, cairn_task *task,
+                                   void *context);
 
 #ifdef __cplusplus
 }

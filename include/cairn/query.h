@@ -41,6 +41,9 @@ typedef struct cairn_query_filter {
     uint32_t ignored_body_count;
     const cairn_collider *ignored_colliders; /* likewise */
     uint32_t ignored_collider_count;
+    /* If it is not null, the query sees only what this collider may meet: by their filters, their bodies'
+     * joints and ignoring, and the filter callback. The kinds of body do not count. */
+    cairn_collider viewer;
 } cairn_query_filter;
 
 typedef struct cairn_hit {
@@ -58,6 +61,8 @@ typedef struct cairn_hit {
     float weights[3];         /* the point's barycentric coordinates in that triangle */
     uint32_t material_index;  /* of the triangle, cell or child */
     uint32_t material_id;     /* the user_id of the material there */
+    /* That material, until the world next changes. With no world it is null unless the shape has its own. */
+    const cairn_material *material;
 } cairn_hit;
 
 typedef struct cairn_ray {

@@ -76,7 +76,7 @@ typedef struct cairn_counters {
     uint32_t sleeping_contacts; /* manifolds of sleeping islands */
     uint32_t threads, lanes;
     const char *instruction_set; /* static text: "AVX-512", "AVX2", "SSE2", "NEON", "SIMD128" or "portable" */
-    uint64_t bytes, peak_bytes;  /* allocated by the world; shapes count their own */
+    uint64_t bytes, peak_bytes;  /* of the world, with what its modules hold now; shapes count their own */
     uint64_t allocations;        /* calls to the allocator so far */
 } cairn_counters;
 

@@ -16,6 +16,9 @@ static bool kinds_meet(const State *state, const Collider *a, const Collider *b)
     if ((of_a | of_b) & PLACE_DISABLED) return false;
     if (is_sensor(a)) return senses(a, b, of_b);
     if (is_sensor(b)) return senses(b, a, of_a);
+    if ((a->flags & CAIRN_MEET_DYNAMIC_ONLY && !is_dynamic(of_b)) ||
+        (b->flags & CAIRN_MEET_DYNAMIC_ONLY && !is_dynamic(of_a)))
+        return false;
     return is_dynamic(of_a) || is_dynamic(of_b) ||
            ((a->flags | b->flags) & CAIRN_REPORT_CONTACTS && !(of_a & of_b & PLACE_STATIC));
 }
@@ -31,10 +34,10 @@ static bool is_parted_by_joint(const State *state, uint32_t a, uint32_t b) {
     return false;
 }
 
-bool cn_may_collide(const State *state, const Rules *rules, uint32_t collider_a, uint32_t collider_b) {
+bool cn_filters_allow(const State *state, const Rules *rules, uint32_t collider_a, uint32_t collider_b) {
     const Collider *a = &state->catalog.colliders.items[collider_a],
                    *b = &state->catalog.colliders.items[collider_b];
-    if (a->body == b->body || !filters_meet(&a->filter, &b->filter) || !kinds_meet(state, a, b) ||
+    if (a->body == b->body || !filters_meet(&a->filter, &b->filter) ||
         is_parted_by_joint(state, a->body, b->body) ||
         (state->catalog.exemptions.count && cn_find_exemption(&state->catalog, a->body, b->body) != NONE))
         return false;
@@ -43,6 +46,12 @@ bool cn_may_collide(const State *state, const Rules *rules, uint32_t collider_a,
            rules->callbacks.filter(rules->callbacks.context, rules->world,
                                    collider_handle(state, min_u32(collider_a, collider_b)),
                                    collider_handle(state, max_u32(collider_a, collider_b)));
+}
+
+bool cn_may_collide(const State *state, const Rules *rules, uint32_t collider_a, uint32_t collider_b) {
+    const Collider *colliders = state->catalog.colliders.items;
+    return kinds_meet(state, &colliders[collider_a], &colliders[collider_b]) &&
+           cn_filters_allow(state, rules, collider_a, collider_b);
 }
 
 // ---- Bodies that ignore each other

@@ -7,6 +7,9 @@
 // A pair that nothing would solve counts only if it reports.
 bool cn_may_collide(const State *state, const Rules *rules, uint32_t collider_a, uint32_t collider_b);
 
+// The same, whatever kinds their bodies are.
+bool cn_filters_allow(const State *state, const Rules *rules, uint32_t collider_a, uint32_t collider_b);
+
 // ---- Bodies that ignore each other
 
 static inline int side_in_exemption(const Exemption *exemption, uint32_t body) {

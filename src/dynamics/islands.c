@@ -76,6 +76,13 @@ static void unite_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (uint32_t i = begin; i < end; i++) unite_joint(islands->state, islands, i);
 }
 
+static void unite_couplings(const Couplings *couplings, Islands *islands) {
+    for (uint32_t i = 0; i < couplings->ties.count; i++) {
+        const Tie tie = couplings->ties.items[i];
+        if (tie.other != NONE) unite(islands->parents.items, (Ends){{tie.mover, tie.other}});
+    }
+}
+
 static void number_islands(Islands *islands) {
     uint32_t *island_of = islands->island_of.items;
     for (uint32_t i = 0; i < islands->island_of.count; i++) {
@@ -138,6 +145,15 @@ static void count_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (int i = 0; i < TALLIES; i++) hand_in(&census, census.tallies[i]);
 }
 
+static void count_couplings(const Couplings *couplings, const Islands *islands) {
+    for (uint32_t i = 0; i < couplings->ties.count; i++) {
+        const Tie tie = couplings->ties.items[i];
+        Island *island = &islands->list.items[islands->island_of.items[tie.mover]];
+        island->couplings += tie.other == NONE;
+        if (tie.holds) shared_set(&island->anchored, true);
+    }
+}
+
 // ---- The stage
 
 static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
@@ -150,8 +166,10 @@ static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
            array_resize(memory, &islands->joint_ends, joints);
 }
 
-bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Tools tools) {
+bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Couplings *couplings,
+                      Tools tools) {
     const Awake *awake = &state->awake;
+    if (cn_tie_couplings(state, couplings)) islands->topology = awake->topology - 1;
     if (islands->topology == awake->topology && extensions->count == 0) return true;
     if (!reserve(awake, islands, tools.memory)) return false;
     islands->state = state;
@@ -161,8 +179,10 @@ bool cn_build_islands(State *state, Islands *islands, const Extensions *extensio
     for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
          extension++)
         if (extension->link) extension->link(extension->self, islands);
+    unite_couplings(couplings, islands);
 
     number_islands(islands);
+    count_couplings(couplings, islands);
     cn_parallel_for(tools.tasks, awake->joints.count, LINKS_A_CHUNK, count_joints, islands);
     cn_parallel_for(tools.tasks, awake->links.count, LINKS_A_CHUNK, count_manifolds, islands);
     islands->topology = awake->topology;

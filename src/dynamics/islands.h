@@ -3,11 +3,12 @@
 #ifndef CAIRN_DYNAMICS_ISLANDS_H
 #define CAIRN_DYNAMICS_ISLANDS_H
 
+#include "dynamics/couplings.h"
 #include "dynamics/extensions.h"
 #include "dynamics/state.h"
 
 typedef struct {
-    uint32_t movers;
+    uint32_t movers, couplings;
     SharedCount manifolds, joints;
     SharedCount drivers;  // constraints with an awake kinematic body
     SharedCount anchored; // not zero if it has a constraint with a body that is not dynamic
@@ -38,7 +39,8 @@ struct Islands {
 };
 
 // Does nothing if the graph is as it was.
-bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Tools tools);
+bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Couplings *couplings,
+                      Tools tools);
 
 // For an extension's `link`. If only one of the two is awake, the other wakes at the next step.
 void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b);

@@ -18,6 +18,10 @@ static inline cairn_combine choose_rule(cairn_combine a, cairn_combine b, cairn_
     return !a && !b ? usual : !a || (b && b < a) ? b : a;
 }
 
+static inline cairn_combine friction_rule(const cairn_material *a, const cairn_material *b) {
+    return choose_rule(a->friction_combine, b->friction_combine, CAIRN_COMBINE_GEOMETRIC_MEAN);
+}
+
 static inline float combine(cairn_combine rule, float a, float b) {
     switch (rule) {
     case CAIRN_COMBINE_DEFAULT_AVERAGE:
@@ -31,8 +35,7 @@ static inline float combine(cairn_combine rule, float a, float b) {
 
 FORCE_INLINE cairn_contact_material blend_materials(const cairn_material *a, const cairn_material *b,
                                                     const CollisionPair *shapes) {
-    const cairn_combine rule =
-        choose_rule(a->friction_combine, b->friction_combine, CAIRN_COMBINE_GEOMETRIC_MEAN);
+    const cairn_combine rule = friction_rule(a, b);
     cairn_contact_material blend = {
         .friction = combine(rule, a->friction, b->friction),
         .restitution =

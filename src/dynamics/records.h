@@ -174,7 +174,7 @@ typedef struct {
     uint64_t epoch; // in which it was made
 } Collider;
 
-enum { ALL_FLAGS = 2 * CAIRN_EDIT_CONTACTS - 1 };
+enum { ALL_FLAGS = 2 * CAIRN_MEET_DYNAMIC_ONLY - 1 };
 
 static inline bool is_sensor(const Collider *collider) { return collider->flags & CAIRN_SENSOR; }
 

@@ -72,6 +72,7 @@ static bool collide(cairn_world *world, Tools tools, Stopwatch *watch, ContactCo
             !timed(watch, CAIRN_STAGE_CONTACTS, cn_make_contacts(state, &world->contacts, tools, counts)))
             return false;
         cn_wake_for_supplied(state);
+        cn_wake_for_couplings(state, &world->couplings);
     } while (state->sleeping.waking.count);
     return cn_reserve_pair_events(&state->awake, tools.memory) &&
            cn_prepare_overlaps(&state->awake, &world->overlaps, tools.memory);
@@ -100,8 +101,9 @@ static bool plan(cairn_world *world, Tools tools, Stopwatch *watch) {
         timed(watch, CAIRN_STAGE_ISLANDS,
               cn_attach_supplied(state, &world->contacts.order, tools.memory) &&
                   cn_choose_groups(state, &world->groups, tools.memory) &&
-                  cn_build_islands(state, &world->islands, &world->extensions, tools) &&
+                  cn_build_islands(state, &world->islands, &world->extensions, &world->couplings, tools) &&
                   cn_plan_solver(state, &world->islands, &world->groups, &world->solver, tools) &&
+                  cn_plan_couplings(&world->islands, &world->solver, &world->couplings, tools.memory) &&
                   cn_list_waived_pairs(&state->awake, &world->waived, tools.memory)) &&
         timed(watch, CAIRN_STAGE_SLEEP,
               cn_prepare_sleep(state, &world->islands, &world->sleep, tools.memory) &&
@@ -133,7 +135,7 @@ bool cn_step(cairn_world *world, uint32_t steps_left) {
         !plan(world, tools, &watch))
         return false;
 
-    cn_solve(state, &world->extensions, &world->solver, tools.tasks);
+    cn_solve(state, &world->extensions, &world->couplings, &world->solver, tools.tasks);
     cn_undo_overflows(state, &world->islands);
     cn_detach_supplied(state, true);
     cn_reach_targets(state, steps_left);

@@ -38,12 +38,14 @@ typedef enum { IDLE, IN_HOOK, IN_STEP } Activity;
 struct cairn_world {
     State state;
     Extensions extensions;
+    Couplings couplings;
     Rules rules;
     Modules modules;
     ARRAY(Hook) hooks;
     Activity activity;
-    bool hooks_ran; // before a step that has not been taken yet, for lack of memory
-    bool doomed;    // a hook has destroyed it
+    bool hooks_ran;   // before a step that has not been taken yet, for lack of memory
+    bool modules_run; // their parts of a step
+    bool doomed;      // a hook has destroyed it
     Memory memory;
     Tasks *tasks;
     cairn_job_system jobs; // given by the host, unless `submit` is null
@@ -62,6 +64,9 @@ struct cairn_world {
     History history;
     HashCache hashes;
 };
+
+// A world with no modules. `def` may be null.
+cairn_world *cn_create_world(const cairn_world_def *def, cairn_error *error);
 
 // One fixed step, of `steps_left` in its call. False, with no body moved, if memory ran out.
 bool cn_step(cairn_world *world, uint32_t steps_left);

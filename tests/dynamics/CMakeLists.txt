@@ -14,7 +14,7 @@ set_source_files_properties(${support}/random_calls.c PROPERTIES
   COMPILE_OPTIONS "-include;${CMAKE_CURRENT_BINARY_DIR}/wrappers.h" OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/wrappers.h)
 
 foreach(name bodies body_changes broad_phases contacts drawing errors events extensions extremes filters materials memory
-             queries sensors sleep stepping streaming supplied)
+             module_steps nearby queries sensors sleep stepping streaming supplied)
   cairn_add_test(${name} LINK busy_scene)
 endforeach()
 foreach(name callbacks determinism host random_calls)

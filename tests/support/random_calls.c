@@ -3,6 +3,7 @@
 #include "support/busy_scene.h"
 #include "support/forging.h"
 #include "support/pair_finder.h"
+#include "support/random_gameplay.h"
 #include "support/random_joints.h"
 #include "support/wrapped_api.h"
 
@@ -46,7 +47,8 @@ static cairn_shape *movable_shape(const Draw *draw) {
 }
 
 static uint32_t random_flags(const Draw *draw) {
-    return below(draw, 32) << 1 | (below(draw, 5) == 0 ? CAIRN_SENSOR : 0);
+    return below(draw, 32) << 1 | (below(draw, 16) == 0 ? CAIRN_MEET_DYNAMIC_ONLY : 0) |
+           (below(draw, 5) == 0 ? CAIRN_SENSOR : 0);
 }
 
 static void change_collider(const Draw *draw) {
@@ -350,7 +352,7 @@ static bool change_world(const Draw *draw) {
 bool make_random_call(cairn_world *world, Caller *caller) {
     Draw draw;
     draw_lots(&draw, world, caller);
-    switch (below(&draw, 20) / 3) {
+    switch (below(&draw, 23) / 3) {
     case 0: draw.count < caller->population ? add_something(&draw) : destroy_something(&draw); break;
     case 1:
         draw.v.x > 0 && draw.count < 2 * caller->population ? add_something(&draw) : destroy_something(&draw);
@@ -359,6 +361,10 @@ bool make_random_call(cairn_world *world, Caller *caller) {
     case 3: move_body(&draw); break;
     case 4: change_collider(&draw); break;
     case 5: change_joint(&draw); break;
+    case 6:
+        make_random_gameplay_call(
+            &(Lots){world, draw.random, draw.body, draw.v, draw.near, draw.count < 2 * caller->population});
+        break;
     default: return draw.v.y > 0 && change_world(&draw);
     }
     return false;
@@ -387,7 +393,7 @@ cairn_status make_bad_call(cairn_world *world, Caller *caller) {
     case 9: return cairn_collider_set_transform(world, draw.collider, (cairn_transform){bad, {0, 0, 0, 1}});
     case 10:
         return cairn_collider_set_material(world, draw.collider, (cairn_material){.surface_velocity = bad});
-    case 11: return cairn_collider_set_flags(world, draw.collider, 64);
+    case 11: return cairn_collider_set_flags(world, draw.collider, 128);
     case 12: return cairn_world_add_contacts(world, contacts, 2);
     default: return cairn_world_explode(world, &blast);
     }

@@ -56,7 +56,8 @@ static void name_the_spot(const Search *search, Spot spot, cairn_hit *hit) {
     if (spot.surface && has_own_materials(spot.surface))
         hit->material_index = triangle_material_index(spot.surface, spot.slot);
     if (!material && spot.part) material = spot.part->material;
-    hit->material_id = material ? material->user_id : search->material_id;
+    hit->material = material ? material : search->material;
+    hit->material_id = hit->material ? hit->material->user_id : 0;
     hit->collider.id = search->owner;
     hit->found = true;
 }

@@ -13,7 +13,8 @@ typedef struct {
     float limit;    // the greatest fraction that still matters; negative once nothing does
     float farthest; // likewise the greatest distance
     // What the shape that is being searched belongs to. Hits hold the number in their collider's id.
-    uint32_t owner, material_id;
+    uint32_t owner;
+    const cairn_material *material; // or null
     cairn_hit best;
     // For FIND_ALL: a heap of the first hits so far, with the last of them on top.
     cairn_hit *hits;

@@ -90,6 +90,11 @@ static inline Trail trail_at(const char *object, uint32_t number, uint64_t handl
     return (Trail){.object = object, .number = number, .handle = handle};
 }
 
+// Into one of `count` records. Lowering `depth` leaves it again.
+static inline void enter_field(Trail *trail, const char *name, uint32_t index, uint32_t count) {
+    trail->holders[trail->depth].name = name, trail->holders[trail->depth++].index = count > 1 ? index : NONE;
+}
+
 // "axes[3].motor.speed", for example. `index` may be NONE.
 enum { NAME_SIZE = 64 };
 void cn_name_object(const Trail *trail, char name[NAME_SIZE]);

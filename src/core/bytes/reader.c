@@ -62,7 +62,8 @@ static double value_at(const uint8_t *bytes, cairn_value_type type) {
     }
 }
 
-static bool check_values(const Reader *reader, const Field *field, const uint8_t *bytes, size_t count) {
+static bool check_values(cairn_error *error, const Trail *trail, const Field *field, const uint8_t *bytes,
+                         size_t count) {
     const bool is_flag = (field->type & VALUE_TYPE_BITS) == CAIRN_VALUE_BOOL, unit = field->type & VALUE_UNIT;
     const double low = unit ? -2 : field->low, high = unit ? 2 : is_flag ? 1 : field->high;
     char name[NAME_SIZE];
@@ -71,19 +72,20 @@ static bool check_values(const Reader *reader, const Field *field, const uint8_t
         const double value = value_at(bytes + i * value_size(field->type), field->type);
         square += value * value;
         if (value >= low && value <= high) continue;
-        cn_name_field(reader->trail, field->name, count > 1 ? (uint32_t)i : NONE, name);
-        return cn_vouch(reader, cn_check_range(reader->error, name, value, low, high));
+        cn_name_field(trail, field->name, count > 1 ? (uint32_t)i : NONE, name);
+        return cn_check_range(error, name, value, low, high);
     }
     if (!unit || fabs(square - 1) < UNIT_TOLERANCE) return true;
-    cn_name_field(reader->trail, field->name, NONE, name);
-    return cn_refuse(reader, "%s is not of unit length", name);
+    cn_name_field(trail, field->name, NONE, name);
+    return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s is not of unit length", name);
 }
 
 static bool read_values(Reader *reader, const Field *field, void *values, size_t count) {
     if (!reader) return true;
     const uint64_t size = (uint64_t)count * value_size(field->type);
     const uint8_t *bytes = cn_read_span(reader, field->name, size);
-    if (values && size && bytes && check_values(reader, field, bytes, count))
+    if (values && size && bytes &&
+        cn_vouch(reader, check_values(reader->error, reader->trail, field, bytes, count)))
         memcpy(values, bytes, (size_t)size);
     else if (values && size)
         memset(values, 0, (size_t)size);
@@ -161,11 +163,32 @@ bool cn_read_record(Reader *reader, const Layout *layout, void *record) {
 bool cn_read_records(Reader *reader, const char *name, const Layout *layout, void *records, uint32_t count) {
     for (uint32_t i = 0; reader && i < count; i++) {
         Trail *trail = reader->trail;
-        trail->holders[trail->depth].name = name, trail->holders[trail->depth++].index = count > 1 ? i : NONE;
+        enter_field(trail, name, i, count);
         cn_read_record(reader, layout, (char *)records + i * layout->size);
         trail->depth--;
     }
     return !reader || !has_failed(reader);
+}
+
+static bool check_fields(cairn_error *error, Trail *trail, const Layout *layout, const uint8_t *record) {
+    for (const Field *field = layout->fields; field->name; field++) {
+        const uint32_t count =
+            field->size / (field->records ? (uint32_t)field->records->size : value_size(field->type));
+        if (!field->records && !check_values(error, trail, field, record + field->offset, count))
+            return false;
+        for (uint32_t i = 0; field->records && i < count; i++) {
+            enter_field(trail, field->name, i, count);
+            if (!check_fields(error, trail, field->records,
+                              record + field->offset + i * field->records->size))
+                return false;
+            trail->depth--;
+        }
+    }
+    return true;
+}
+
+bool cn_check_record(cairn_error *error, const Layout *layout, const void *record) {
+    return check_fields(error, &(Trail){.depth = 0}, layout, record);
 }
 
 // ---- For modules

@@ -34,6 +34,9 @@ bool cn_read(Reader *reader, const char *name, cairn_value_type type, void *valu
 bool cn_read_record(Reader *reader, const Layout *layout, void *record);
 bool cn_read_records(Reader *reader, const char *name, const Layout *layout, void *records, uint32_t count);
 
+// Whether a record in memory is within its layout's ranges. If not, the error names the field.
+bool cn_check_record(cairn_error *error, const Layout *layout, const void *record);
+
 // Floats from `-limit` to `limit`.
 bool cn_read_floats(Reader *reader, const char *name, void *floats, size_t size, float limit);
 

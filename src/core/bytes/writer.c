@@ -44,7 +44,7 @@ void cn_write_records(Writer *writer, const char *name, const Layout *layout, co
                       uint32_t count) {
     for (uint32_t i = 0; writer && i < count; i++) {
         Trail *trail = &writer->trail;
-        trail->holders[trail->depth].name = name, trail->holders[trail->depth++].index = count > 1 ? i : NONE;
+        enter_field(trail, name, i, count);
         cn_write_record(writer, layout, (const char *)records + i * layout->size);
         trail->depth--;
     }

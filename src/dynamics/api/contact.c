@@ -1,6 +1,7 @@
 // What the game tells a world about contacts: which algorithms find them, and those that it has found itself.
 #include "dynamics/api/calls.h"
 #include "dynamics/contact_edit.h"
+#include "dynamics/manifold.h"
 
 cairn_status cairn_world_set_dispatch(cairn_world *world, const cairn_dispatch *dispatch) {
     if (!cn_may_change(world) || !cn_check_dispatch(&world->last_error, dispatch)) return refusal(world);
@@ -14,6 +15,14 @@ cairn_status cairn_world_set_dispatch(cairn_world *world, const cairn_dispatch *
 
 cairn_dispatch cairn_world_dispatch(const cairn_world *world) {
     return world && world->rules.has_dispatch ? world->rules.dispatch : cairn_dispatch_defaults();
+}
+
+float cairn_combine_friction(const cairn_material *a, const cairn_material *b) {
+    if (!a || !b) return 0;
+    const FloatMode host = cn_float_mode_enter();
+    const float friction = combine(friction_rule(a, b), a->friction, b->friction);
+    cn_float_mode_leave(host);
+    return friction;
 }
 
 // ---- Supplying

@@ -59,6 +59,10 @@ static uint32_t count_awake(const State *state) {
 cairn_counters cairn_world_counters(const cairn_world *world) {
     if (!world) return (cairn_counters){.instruction_set = ""};
     const State *state = &world->state;
+    uint64_t of_modules = 0;
+    for (const Module *module = world->modules.items; module < world->modules.items + world->modules.count;
+         module++)
+        if (module->def.bytes) of_modules += module->def.bytes(module->def.context);
     return (cairn_counters){.steps = state->awake.steps,
                             .bodies = state->catalog.body_count,
                             .awake_bodies = count_awake(state),
@@ -71,8 +75,8 @@ cairn_counters cairn_world_counters(const cairn_world *world) {
                             .threads = cn_tasks_asked(world->tasks),
                             .lanes = world->solver.kernels->lanes,
                             .instruction_set = world->solver.kernels->instruction_set,
-                            .bytes = world->memory.bytes,
-                            .peak_bytes = world->memory.peak_bytes,
+                            .bytes = world->memory.bytes + of_modules,
+                            .peak_bytes = world->memory.peak_bytes + of_modules,
                             .allocations = world->memory.allocations};
 }
 

@@ -1,6 +1,7 @@
 // Fixed steps, frame time, and what lasts for one call of either: applied forces and events.
 #include "dynamics/api/calls.h"
 #include "dynamics/events.h"
+#include "dynamics/targets.h"
 
 // A frame that falls short of a step by less than this share of one still takes it. Otherwise frames of
 // exactly a step, rounded to a float, would now and then take none.
@@ -24,6 +25,32 @@ static void drop_forces(State *state, bool *has_forces, void (*drop)(Mover *)) {
     for (uint32_t i = 0; i < state->awake.movers.count; i++) drop(&state->awake.movers.items[i]);
     FOR_WAKING_SLEEPERS(sleeper, &state->sleeping) { drop(&edit_sleeper(&state->sleeping, sleeper)->mover); }
     *has_forces = false;
+}
+
+// ---- Modules
+
+// False if memory ran out.
+static bool run_modules(cairn_world *world, cairn_moment moment) {
+    bool done = true;
+    world->activity = IN_HOOK, world->modules_run = true;
+    world->couplings.open = moment == CAIRN_BEFORE_STEP;
+    world->couplings.list.count = world->couplings.members.count = 0;
+    FOR_BUSY_MODULES(module, &world->modules) {
+        const cairn_module_def *def = &module->def;
+        if (moment == CAIRN_BEFORE_STEP && def->before_step)
+            done = done && def->before_step(def->context, world);
+        if (moment == CAIRN_AFTER_STEP && def->after_step) def->after_step(def->context, world);
+    }
+    world->activity = IDLE, world->modules_run = world->couplings.open = false;
+    return done;
+}
+
+static void open_events(cairn_world *world) {
+    const bool kept = world->state.awake.events.unfinished;
+    cn_open_events(&world->state.awake.events);
+    FOR_BUSY_MODULES(module, &world->modules) {
+        if (!kept && module->def.clear_events) module->def.clear_events(module->def.context);
+    }
 }
 
 // ---- Steps
@@ -54,12 +81,17 @@ static bool take_step(Call *call) {
     Awake *awake = &world->state.awake;
     if (!world->hooks_ran) cn_run_hooks(world, CAIRN_BEFORE_STEP, &call->host);
     if (world->doomed) return true;
-    world->activity = IN_STEP;
+    const uint32_t left = max_u32(steps_left(call), 1);
     cn_tasks_set_burst(world->tasks, true);
-    const bool stepped = cn_step(world, max_u32(steps_left(call), 1));
+    cn_drive_to_targets(&world->state,
+                        left); // for the modules to see; the step aims again at any that they set
+    const bool prepared = run_modules(world, CAIRN_BEFORE_STEP);
+    world->activity = IN_STEP;
+    const bool stepped = prepared && cn_step(world, left);
     cn_tasks_set_burst(world->tasks, false);
     world->activity = IDLE;
     world->hooks_ran = !stepped;
+    world->couplings.list.count = 0;
     if (!stepped) return false;
     call->taken++;
     if (call->timed)
@@ -68,6 +100,7 @@ static bool take_step(Call *call) {
                                : 0;
     drop_forces(&world->state, &awake->has_passing_forces, drop_passing_force);
     cn_show_new_events(&awake->events);
+    run_modules(world, CAIRN_AFTER_STEP);
     cn_run_hooks(world, CAIRN_AFTER_STEP, &call->host);
     return true;
 }
@@ -98,7 +131,7 @@ static cairn_status take_steps(cairn_world *world, bool timed, double seconds) {
     Awake *awake = &world->state.awake;
     bool done = true;
     awake->time_owed += seconds;
-    cn_open_events(&awake->events);
+    open_events(world);
     while (done && !world->doomed && steps_left(&call)) done = take_step(&call);
     if (timed)
         settle_time(&call, done);
@@ -127,7 +160,7 @@ cairn_status cairn_world_update_contacts(cairn_world *world) {
     if (!cn_may_change(world)) return refusal(world);
     const Activity outer = world->activity;
     const FloatMode host = cn_float_mode_enter();
-    if (outer == IDLE) cn_open_events(&world->state.awake.events);
+    if (outer == IDLE) open_events(world);
     world->activity = IN_STEP;
     const bool done = cn_update_contacts(world);
     world->activity = outer;

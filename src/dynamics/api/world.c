@@ -62,7 +62,7 @@ static bool use_threads(cairn_world *world, uint32_t threads, cairn_error *error
     return true;
 }
 
-cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) {
+cairn_world *cn_create_world(const cairn_world_def *def, cairn_error *error) {
     const cairn_world_def defaults = cairn_world_defaults();
     if (!def) def = &defaults;
     if (!check_def(error, def)) return NULL;
@@ -100,7 +100,11 @@ void cairn_world_destroy(cairn_world *world) {
         world->doomed = true;
         return;
     }
+    for (const Module *module = world->modules.items; module < world->modules.items + world->modules.count;
+         module++)
+        if (module->def.release) module->def.release(module->def.context);
     Memory memory = world->memory;
+    cn_release_couplings(&memory, &world->couplings);
     cn_tasks_destroy(&memory, world->tasks);
     cn_release_state(&memory, &world->state);
     cn_release_lineage(world->history.lineage);

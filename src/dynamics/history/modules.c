@@ -29,7 +29,7 @@ static void list_shape(Writer *writer, const char *name, cairn_shape *shape) {
 bool cn_save_modules(const Modules *modules, Memory *memory, ModuleStates *states, cairn_error *error) {
     Writer writer = {
         .memory = memory, .bytes = states->bytes, .write_shape = list_shape, .shapes = &states->shapes};
-    for (const Module *module = modules->items; module < modules->items + modules->count; module++) {
+    FOR_BUSY_MODULES(module, modules) {
         ModuleState *state = &states->items[states->count++];
         memcpy(state->name, module->name, sizeof state->name);
         state->version = module->def.version, state->first = writer.bytes.count;
@@ -42,8 +42,10 @@ bool cn_save_modules(const Modules *modules, Memory *memory, ModuleStates *state
 
 void cn_write_modules(const Modules *modules, Writer *writer) {
     writer->trail = trail_at("modules", NONE, 0);
-    write_u32(writer, "count", modules->count);
-    for (const Module *module = modules->items; module < modules->items + modules->count; module++) {
+    uint32_t count = 0;
+    FOR_BUSY_MODULES(module, modules) { count++; }
+    write_u32(writer, "count", count);
+    FOR_BUSY_MODULES(module, modules) {
         writer->trail = trail_at(module->name, NONE, 0);
         cn_write(writer, "name", CAIRN_VALUE_U8, module->name, sizeof module->name);
         module->def.save(module->def.context, writer);

@@ -18,6 +18,15 @@ typedef struct {
     Module items[CAIRN_MAX_MODULES];
 } Modules;
 
+static inline bool is_idle(const Module *module) {
+    return module->def.is_idle && module->def.is_idle(module->def.context);
+}
+
+#define FOR_BUSY_MODULES(module, modules)                                                                    \
+    for (const Module *module = (modules)->items; (module) < (modules)->items + (modules)->count;            \
+         (module)++)                                                                                         \
+        if (!is_idle(module))
+
 bool cn_is_module_name(const char *name);
 const Module *cn_find_module(const Modules *modules, const char *name); // or null
 

@@ -10,6 +10,7 @@ enum {
     MOVER_COST = 260,
     MANIFOLD_COST = 340,
     JOINT_COST = 340,             // about the bytes that each takes
+    COUPLING_COST = 2000,         // by its time, for which that many would be solved
     BATCH_COST = 300 * 1024,      // fits the second-level cache
     LEAST_BATCH_COST = 40 * 1024, // less would leave too many lanes empty
     LEAST_PART = 2048,            // constraints that are worth another thread's sorting
@@ -23,7 +24,7 @@ static uint32_t groups_of(const Schedule *schedule) { return schedule->joint_gro
 static uint64_t cost_of(const Island *island) {
     return (uint64_t)(island->movers + shared_get(&island->drivers)) * MOVER_COST +
            (uint64_t)shared_get(&island->manifolds) * MANIFOLD_COST +
-           (uint64_t)shared_get(&island->joints) * JOINT_COST;
+           (uint64_t)shared_get(&island->joints) * JOINT_COST + (uint64_t)island->couplings * COUPLING_COST;
 }
 
 // ---- Batches

@@ -20,6 +20,7 @@ enum {
 typedef struct {
     State *state;
     const Extensions *extensions;
+    const Couplings *couplings;
     const Solver *solver;
 } Step;
 
@@ -159,6 +160,18 @@ static void call_extensions(void *context, uint32_t begin, uint32_t end, uint32_
         if (extension->substep) extension->substep(extension->self, &work->pass);
 }
 
+static uint32_t first_coupling(const Work *work) {
+    const Couplings *couplings = work->step->couplings;
+    const ptrdiff_t batch = work->batch - work->step->solver->schedule.batches.items;
+    return couplings->ties.count ? couplings->first_in_batch.items[batch] : NONE;
+}
+
+static void call_couplings(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)begin, (void)end, (void)worker;
+    const Work *work = context;
+    cn_call_couplings(&work->pass, work->step->couplings, first_coupling(work));
+}
+
 // Velocity Verlet, with the two half kicks between drifts merged, and one sweep after each kick.
 static void solve_batch(Work *work) {
     Pass *pass = &work->pass;
@@ -174,6 +187,7 @@ static void solve_batch(Work *work) {
         pass->lead = kick == substeps ? 0 : pass->h / 2;
         pass->ahead = kick == substeps ? LAST_LOOK_AHEAD * pass->h : pass->h;
         if (work->step->extensions->count) once(work, call_extensions);
+        if (first_coupling(work) != NONE) once(work, call_couplings);
         if (bouncy) bounce(work);
         repeat_joints(work, SWEEP);
         solve_directly(work, false);
@@ -237,8 +251,9 @@ static void solve_own_batches(void *context, uint32_t begin, uint32_t end, uint3
             start_batch(step, &schedule->batches.items[i], worker * schedule->own_arena, NULL);
 }
 
-void cn_solve(State *state, const Extensions *extensions, Solver *solver, Tasks *tasks) {
-    Step step = {state, extensions, solver};
+void cn_solve(State *state, const Extensions *extensions, const Couplings *couplings, Solver *solver,
+              Tasks *tasks) {
+    Step step = {state, extensions, couplings, solver};
     const Batch *batches = solver->schedule.batches.items;
     cn_parallel_for(tasks, solver->schedule.batches.count, 1, solve_own_batches, &step);
     for (int last = 0; last < 2; last++)
@@ -255,6 +270,25 @@ bool cn_plan_solver(const State *state, const Islands *islands, const Groups *gr
                          state->awake.watched.count ? state->awake.manifolds.count : 0) &&
            array_reserve(tools.memory, &solver->arena,
                          (own > schedule->shared_arena ? own : schedule->shared_arena) / CACHE_LINE);
+}
+
+bool cn_plan_couplings(const Islands *islands, const Solver *solver, Couplings *couplings, Memory *memory) {
+    const Schedule *schedule = &solver->schedule;
+    if (couplings->ties.count == 0) return true;
+    if (!array_renew(memory, &couplings->first_in_batch, schedule->batches.count)) return false;
+    memset(couplings->first_in_batch.items, 0xFF, schedule->batches.count * sizeof(uint32_t));
+    for (uint32_t i = couplings->list.count; i--;) {
+        Coupling *coupling = &couplings->list.items[i];
+        if (coupling->mover == NONE) continue;
+        const uint32_t batch = schedule->batch_of.items[islands->island_of.items[coupling->mover]];
+        coupling->next = couplings->first_in_batch.items[batch], couplings->first_in_batch.items[batch] = i;
+        for (uint32_t k = coupling->first; k < coupling->first + coupling->count; k++) {
+            Coupled *member = &couplings->members.items[k];
+            member->slot =
+                is_dynamic(member->place) ? schedule->slot_of.items[member->place & PLACE_INDEX] : NONE;
+        }
+    }
+    return true;
 }
 
 void cn_release_solver(Memory *memory, Solver *solver) {

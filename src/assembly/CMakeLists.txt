@@ -1,0 +1,1 @@
+cairn_add_objects(assembly world.c)

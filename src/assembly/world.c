@@ -1,0 +1,11 @@
+// A new world gets the library's own modules, so that any world can take any other's state.
+#include "dynamics/world.h"
+
+#include "gameplay/gameplay.h"
+
+cairn_world *cairn_world_create(const cairn_world_def *def, cairn_error *error) {
+    cairn_world *world = cn_create_world(def, error);
+    if (!world || cn_add_gameplay(world, error)) return world;
+    cairn_world_destroy(world);
+    return NULL;
+}
