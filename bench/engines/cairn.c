@@ -11,7 +11,9 @@
 static cairn_world *world;
 static cairn_shape **shapes;
 static cairn_body *bodies;
-static int shape_count, body_count;
+static cairn_character *characters;
+static cairn_vehicle *cars;
+static int shape_count, body_count, character_count, car_count;
 static int reporters; // dynamic bodies that are yet to ask for events
 static double stage_seconds[CAIRN_STAGE_COUNT];
 static bool profiling;
@@ -169,6 +171,38 @@ void engine_stream_out(void) {
     require(cairn_bodies_destroy(world, stream.bodies, stream.count) == CAIRN_OK, NULL);
 }
 
+void engine_add_character(Point soles) {
+    cairn_character_def def = cairn_character_defaults();
+    def.position = point(soles);
+    characters = with_room(characters, character_count, sizeof *characters);
+    characters[character_count] = cairn_character_create(world, &def, NULL);
+    require(characters[character_count++].id, NULL);
+}
+
+void engine_walk(int character, Vec velocity, float jump_speed) {
+    cairn_character_walk(world, characters[character], vector(velocity));
+    cairn_character_jump(world, characters[character], jump_speed);
+}
+
+Point engine_character_position(int character) {
+    const cairn_point at = cairn_character_state_of(world, characters[character]).position;
+    return (Point){at.x, at.y, at.z};
+}
+
+void engine_add_car(int chassis, bool by_shape) {
+    cairn_wheel_def wheels[4];
+    cairn_axle_def axles[2];
+    cairn_vehicle_def def = cairn_car_defaults(wheels, axles);
+    def.chassis = bodies[chassis], def.settings.probe = by_shape ? CAIRN_PROBE_SHAPE : CAIRN_PROBE_RAY;
+    cars = with_room(cars, car_count, sizeof *cars);
+    cars[car_count] = cairn_vehicle_create(world, &def, NULL);
+    require(cars[car_count++].id, NULL);
+}
+
+void engine_drive(int car, float throttle, float steering) {
+    cairn_vehicle_set_controls(world, cars[car], (cairn_vehicle_controls){.throttle = throttle, .steering = steering});
+}
+
 // The mean ms of each stage, from the step after the first.
 static void print_profile(void) {
     const double steps = (double)cairn_world_counters(world).steps - 1;
@@ -182,6 +216,7 @@ void engine_end(void) {
     cairn_world_destroy(world);
     while (shape_count) cairn_shape_release(shapes[--shape_count]);
     free(shapes);
-    free(bodies);
-    world = NULL, shapes = NULL, bodies = NULL, body_count = 0;
+    free(bodies), free(characters), free(cars);
+    world = NULL, shapes = NULL, bodies = NULL, characters = NULL, cars = NULL;
+    body_count = character_count = car_count = 0;
 }

@@ -7,6 +7,7 @@
 #include <Jolt/Core/JobSystemThreadPool.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Character/CharacterVirtual.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
 #include <Jolt/Physics/Collision/CastResult.h>
@@ -23,6 +24,7 @@
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 #include <Jolt/RegisterTypes.h>
 #include <algorithm>
 #include <memory>
@@ -43,6 +45,12 @@ struct Joined : GroupFilter {
     }
 };
 
+struct Walker {
+    Ref<CharacterVirtual> character;
+    Vec3 wish;
+    float jump;
+};
+
 struct World {
     BroadPhaseLayerInterfaceTable layers{2, 2};
     ObjectLayerPairFilterTable pairs{2};
@@ -55,6 +63,8 @@ struct World {
     std::vector<Body *> bodies;
     std::vector<BodyCreationSettings> stream;
     std::vector<BodyID> streamed;
+    std::vector<Walker> walkers;
+    std::vector<Ref<VehicleConstraint>> cars;
     bool sleep = true;
 };
 
@@ -171,7 +181,70 @@ void engine_add_joint(const JointDesc *d) {
 
 void engine_built(void) { world->system.OptimizeBroadPhase(); }
 
+// They have no inner bodies and do not meet each other, which is Jolt's quickest way.
+void engine_add_character(Point soles) {
+    CharacterVirtualSettings s;
+    s.mShape = new CapsuleShape(0.6f, 0.3f);
+    s.mShapeOffset = Vec3(0, 0.9f, 0);
+    s.mMaxSlopeAngle = DegreesToRadians(45);
+    s.mSupportingVolume = Plane(Vec3::sAxisY(), -0.3f);
+    world->walkers.push_back({new CharacterVirtual(&s, point(soles), JPH::Quat::sIdentity(), &world->system), Vec3::sZero(), 0});
+}
+
+void engine_walk(int character, Vec velocity, float jump_speed) {
+    world->walkers[character].wish = vector(velocity), world->walkers[character].jump = jump_speed;
+}
+
+Point engine_character_position(int character) {
+    const RVec3 p = world->walkers[character].character->GetPosition();
+    return {p.GetX(), p.GetY(), p.GetZ()};
+}
+
+static void move(Walker &walker, float dt) {
+    CharacterVirtual &character = *walker.character;
+    const Vec3 gravity = world->system.GetGravity();
+    const bool grounded = character.GetGroundState() == CharacterBase::EGroundState::OnGround && character.GetLinearVelocity().GetY() < 0.1f;
+    character.SetLinearVelocity(walker.wish + Vec3(0, grounded ? walker.jump : character.GetLinearVelocity().GetY(), 0) + gravity * dt);
+    walker.jump = 0;
+    CharacterVirtual::ExtendedUpdateSettings s;
+    s.mWalkStairsStepUp = Vec3(0, 0.3f, 0), s.mStickToFloorStepDown = Vec3(0, -0.3f, 0);
+    character.ExtendedUpdate(dt, gravity, s, world->system.GetDefaultBroadPhaseLayerFilter(MOVING),
+                             world->system.GetDefaultLayerFilter(MOVING), {}, {}, world->scratch);
+}
+
+void engine_add_car(int chassis, bool by_shape) {
+    VehicleConstraintSettings s;
+    auto *controller = new WheeledVehicleControllerSettings;
+    s.mController = controller;
+    controller->mEngine.mMaxTorque = 300;
+    controller->mDifferentials.resize(2), s.mAntiRollBars.resize(2);
+    for (int i = 0; i < 4; i++) {
+        auto *wheel = new WheelSettingsWV;
+        wheel->mPosition = Vec3(i % 2 ? -0.8f : 0.8f, 0, i < 2 ? 1.3f : -1.3f);
+        wheel->mRadius = 0.33f, wheel->mWidth = 0.22f, wheel->mMaxSteerAngle = i < 2 ? 0.6f : 0;
+        wheel->mSuspensionMinLength = 0, wheel->mSuspensionMaxLength = 0.3f;
+        s.mWheels.push_back(wheel);
+        VehicleDifferentialSettings &differential = controller->mDifferentials[i / 2];
+        VehicleAntiRollBar &bar = s.mAntiRollBars[i / 2];
+        differential.mLeftWheel = bar.mLeftWheel = i & 2, differential.mRightWheel = bar.mRightWheel = i | 1;
+        differential.mEngineTorqueRatio = 0.5f;
+    }
+    auto *car = new VehicleConstraint(*world->bodies[chassis], s);
+    if (by_shape)
+        car->SetVehicleCollisionTester(new VehicleCollisionTesterCastCylinder(MOVING));
+    else
+        car->SetVehicleCollisionTester(new VehicleCollisionTesterRay(MOVING));
+    world->system.AddConstraint(car), world->system.AddStepListener(car);
+    world->cars.push_back(car);
+}
+
+void engine_drive(int car, float throttle, float steering) {
+    static_cast<WheeledVehicleController *>(world->cars[car]->GetController())->SetDriverInput(throttle, steering, 0, 0);
+    world->system.GetBodyInterfaceNoLock().ActivateBody(world->cars[car]->GetVehicleBody()->GetID());
+}
+
 void engine_step(float dt) {
+    for (Walker &walker : world->walkers) move(walker, dt);
     if (world->system.Update(dt, 1, &world->scratch, world->jobs.get()) != EPhysicsUpdateError::None)
         std::abort();
 }

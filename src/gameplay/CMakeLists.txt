@@ -5,4 +5,5 @@ cairn_add_objects(
   character/calls.c character/obstacles.c character/step.c character/stride.c
   fluids/air.c fluids/air_calls.c fluids/buoyancy.c fluids/skins.c fluids/water.c fluids/wetting.c
   ragdoll/building.c ragdoll/humanoid.c ragdoll/poses.c ragdoll/settling.c
-  vehicle/calls.c vehicle/drivetrain.c vehicle/records.c vehicle/step.c vehicle/tyres.c)
+  vehicle/calls.c vehicle/drivetrain.c vehicle/probes.c vehicle/records.c vehicle/step.c vehicle/tyres.c
+  vehicle/wheels.c)

@@ -41,6 +41,7 @@ typedef struct {
     ARRAY(struct Surroundings) surroundings; // by thread
     ARRAY(struct Drive) drives;
     ARRAY(struct Footprint) footprints;
+    ARRAY(struct Quad) quads;
     ARRAY(struct Float) floats;
     ARRAY(struct Skin) skins;
     ARRAY(struct Jet) jets;

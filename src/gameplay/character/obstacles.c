@@ -8,11 +8,6 @@ enum { MAX_ADVANCES = 12 };
 // The capsule's axis runs from this far above the soles, and its skin is this far from the axis.
 static float girth_of(const Scout *scout) { return scout->character->radius + scout->character->skin; }
 
-static Vec3 axis_of(const Scout *scout) {
-    return vec_scale(scout->up,
-                     height_now(scout->character, scout->crouching) - 2 * scout->character->radius);
-}
-
 // ---- Distances
 
 typedef struct {
@@ -64,7 +59,7 @@ static Nearness measure_triangle(const Obstacle *triangle, Vec3 foot, Vec3 axis,
 
 static Nearness measure_rod(const Scout *scout, const Obstacle *rod, Vec3 foot) {
     Nearest nearest = {.squared = INFINITY};
-    try_edge(foot, axis_of(scout), rod->corners[0], vec_sub(rod->corners[1], rod->corners[0]), &nearest);
+    try_edge(foot, scout->axis, rod->corners[0], vec_sub(rod->corners[1], rod->corners[0]), &nearest);
     // Two characters in one place must part, so each goes its own way.
     const float way = rod->owner->collider.id > scout->character->collider.id ? 1 : -1;
     const Vec3 normal =
@@ -74,7 +69,7 @@ static Nearness measure_rod(const Scout *scout, const Obstacle *rod, Vec3 foot) 
 }
 
 static Nearness measure_solid(const Scout *scout, const Obstacle *solid, Vec3 foot) {
-    const Pose pose = {precise(vec_madd(foot, axis_of(scout), 0.5f)), scout->rotation};
+    const Pose pose = {precise(vec_madd(foot, scout->axis, 0.5f)), scout->rotation};
     const cairn_query query = cairn_query_closest(scout->character->shapes[scout->crouching], pose, FLT_MAX);
     cairn_hit hit;
     cairn_shape_find_nearest(solid->piece->shape, solid->pose, &query, &hit, NULL);
@@ -87,7 +82,7 @@ Nearness cn_measure_obstacle(const Scout *scout, Obstacle *obstacle, Vec3 at) {
     const float girth = girth_of(scout);
     const Vec3 foot = vec_madd(at, scout->up, girth);
     const Nearness nearness = obstacle->kind == TRIANGLE
-                                  ? measure_triangle(obstacle, foot, axis_of(scout), girth)
+                                  ? measure_triangle(obstacle, foot, scout->axis, girth)
                               : obstacle->kind == ROD ? measure_rod(scout, obstacle, foot)
                                                       : measure_solid(scout, obstacle, foot);
     obstacle->normal = nearness.normal, obstacle->offset = vec_dot(nearness.normal, at) - nearness.room;
@@ -121,13 +116,29 @@ static void sweep_past(const Scout *scout, Obstacle *obstacle, Vec3 from, Vec3 m
     }
 }
 
+// With no branches, since most fail and none predictably.
+static bool may_stop(const Scout *scout, const Obstacle *obstacle, const Bounds *path, Vec3 from, Vec3 move) {
+    const Vec3 apart = vec_max(vec_sub(obstacle->reach.min, path->max), vec_sub(path->min, obstacle->reach.max));
+    const float least_room = vec_dot(obstacle->normal, from) + min_f(vec_dot(obstacle->normal, move), 0) - obstacle->offset;
+    return max_f(vec_greatest(apart), least_room + scout->tolerance) <= 0;
+}
+
+static float share_in_range(const Scout *scout, Vec3 from, Vec3 move) {
+    float share = 1;
+    for (int i = 0; i < 3; i++) {
+        const float room = move.raw[i] > 0 ? scout->range.max.raw[i] - from.raw[i] : from.raw[i] - scout->range.min.raw[i];
+        if (move.raw[i] != 0 && room < fabsf(move.raw[i]) * share) share = max_f(room, 0) / fabsf(move.raw[i]);
+    }
+    return share;
+}
+
 Stop cn_sweep_capsule(const Scout *scout, Vec3 from, Vec3 move) {
     const Bounds path = bounds_swept((Bounds){from, from}, move);
     const float grazing = GRAZING_SHARE * vec_length(move);
-    Stop stop = {.share = 1};
+    Stop stop = {.share = bounds_contain(&scout->range, &path) ? 1 : share_in_range(scout, from, move)};
     for (uint32_t i = 0; i < scout->surroundings->obstacles.count && grazing > 0; i++) {
         Obstacle *obstacle = &scout->surroundings->obstacles.items[i];
-        if (bounds_overlap(&obstacle->reach, &path) &&
+        if (may_stop(scout, obstacle, &path, from, move) &&
             !(scout->passes_platform && obstacle->owner->body.id == scout->platform.id))
             sweep_past(scout, obstacle, from, move, grazing, &stop);
     }
@@ -151,8 +162,7 @@ static Bounds extent_of(const Scout *scout, float height) {
 }
 
 static Bounds reach_of(const Scout *scout, Bounds bounds) {
-    const Bounds extent = extent_of(scout, scout->character->height);
-    return (Bounds){vec_sub(bounds.min, extent.max), vec_sub(bounds.max, extent.min)};
+    return (Bounds){vec_sub(bounds.min, scout->extent.max), vec_sub(bounds.max, scout->extent.min)};
 }
 
 static bool make_triangle(const Scout *scout, Vec3 centre, Obstacle *triangle) {
@@ -169,7 +179,7 @@ static bool make_triangle(const Scout *scout, Vec3 centre, Obstacle *triangle) {
     const float girth = girth_of(scout);
     triangle->normal = triangle->face;
     triangle->offset = vec_dot(triangle->face, vec_madd(corners[0], scout->up, -girth)) + girth -
-                       min_f(vec_dot(triangle->face, axis_of(scout)), 0);
+                       min_f(vec_dot(triangle->face, scout->axis), 0);
     return true;
 }
 
@@ -223,7 +233,10 @@ static uint32_t add_obstacles(const Scout *scout, const cairn_nearby_collider *c
 
 bool cn_gather_obstacles(Scout *scout, Bounds range) {
     Surroundings *around = scout->surroundings;
-    const Bounds extent = extent_of(scout, height_now(scout->character, scout->crouching));
+    const float height = height_now(scout->character, scout->crouching);
+    const Bounds extent = scout->extent = extent_of(scout, height);
+    scout->axis = vec_scale(scout->up, height - 2 * scout->character->radius);
+    scout->range = range;
     const Bounds box = {vec_add(range.min, extent.min), vec_add(range.max, extent.max)};
     const cairn_bounds in_world = {within_world(point_add(scout->origin, box.min)),
                                    within_world(point_add(scout->origin, box.max))};

@@ -48,6 +48,9 @@ typedef struct {
     Quat rotation;
     Vec3 up;
     bool crouching;
+    Vec3 axis;     // of its capsule, from end to end
+    Bounds range;  // of its soles, for which the obstacles were gathered
+    Bounds extent; // that it covers, about its soles
     float dt;
     float tolerance;     // m by which it may be too near
     cairn_body platform; // whose pieces are moved on even if it is dynamic
@@ -89,7 +92,7 @@ typedef struct {
     Vec3 normal, point;
 } Stop;
 
-// It never goes deeper into what it is too near already.
+// It never goes deeper into what it is too near already, nor out of its range.
 Stop cn_sweep_capsule(const Scout *scout, Vec3 from, Vec3 move);
 
 static inline const cairn_material *material_of(const Obstacle *obstacle) {

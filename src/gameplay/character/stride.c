@@ -55,6 +55,7 @@ static bool clears(const Fence *fence, Vec3 move, float rounding) {
 
 // The nearest vector to `move` that goes through no plane: itself, along one plane, along a crease, or none.
 static Vec3 fenced(const Fence *fence, Vec3 move) {
+    if (fence->count == 0) return move;
     const float rounding = 1e-5f * vec_length(move);
     if (clears(fence, move, rounding)) return move;
     Vec3 best = vec_zero();
@@ -398,13 +399,15 @@ static Setting set_out(const Walker *walker, Stride *stride) {
     return setting;
 }
 
-// All that the soles may reach from where they are.
+// Where the soles may go from where they are.
 static Bounds range_of(const Walker *walker, const Setting *setting, float leeway) {
     const Character *character = walker->scout->character;
     const float distance = vec_length(setting->move), depth = depth_to_follow(walker, distance);
     const float standing = walker->scout->crouching ? character->height - character->crouch_height : 0;
     const Bounds carried = bounds_swept((Bounds){walker->at, walker->at}, setting->carried);
-    const Bounds range = bounds_grown(carried, distance + leeway);
+    // Sliding keeps it within the ball that has its move as a diameter.
+    const Vec3 half = vec_scale(setting->move, 0.5f);
+    const Bounds range = bounds_grown((Bounds){vec_add(carried.min, half), vec_add(carried.max, half)}, distance / 2 + leeway);
     const float rise = standing + walker->settings->step_height + depth - walker->settings->stick_distance;
     return bounds_swept(bounds_swept(range, vec_scale(walker->up, rise)), vec_scale(walker->up, -depth));
 }
@@ -463,7 +466,7 @@ static void move(Walker *walker, const Setting *setting, Stride *stride) {
 static bool has_headroom(const Walker *walker) {
     const Character *character = walker->scout->character;
     const Vec3 growth = vec_scale(walker->up, character->height - character->crouch_height);
-    return !cn_sweep_capsule(walker->scout, walker->at, growth).obstacle;
+    return cn_sweep_capsule(walker->scout, walker->at, growth).share == 1;
 }
 
 bool cn_plan_stride(Scout *scout, Stride *stride) {
@@ -483,7 +486,7 @@ bool cn_plan_stride(Scout *scout, Stride *stride) {
     if (!cn_gather_obstacles(scout, range_of(&walker, &setting, 2 * character->skin))) return false;
 
     scout->passes_platform = true;
-    slide(&walker, setting.carried);
+    if (!vec_is_zero(setting.carried)) slide(&walker, setting.carried);
     scout->passes_platform = false;
     const Vec3 carried_to = walker.at;
     recover(&walker);

@@ -49,7 +49,7 @@ Vec3 cn_heading_of(const Steering *steering, const Wheel *wheel) {
 // It may always steer as far as the tail has swung out, to catch a slide.
 static float steering_limit(const Drive *drive, Vec3 velocity) {
     const Rig *rig = &drive->rig;
-    const Steering steering = cn_steering_of(rig);
+    const Steering steering = drive->steering;
     const float speed = vec_dot(velocity, steering.forward);
     const float slide = max_f(vec_dot(velocity, steering.right) * sign_f(rig->vehicle->controls.steering), 0);
     float limit = 1;
@@ -64,12 +64,12 @@ static float steering_limit(const Drive *drive, Vec3 velocity) {
     return limit;
 }
 
-static void steer(const Drive *drive, Vec3 velocity) {
+static void steer(Drive *drive, Vec3 velocity) {
     Vehicle *vehicle = drive->rig.vehicle;
     const float limit = vehicle->controls.steering != 0 ? steering_limit(drive, velocity) : 1;
     const float wanted = vehicle->controls.steering * limit, time = vehicle->settings.steering_time;
     const float most = time > 0 ? max_f(limit, fabsf(vehicle->steering)) * drive->dt / time : 2;
-    vehicle->steering = clamp_f(wanted, vehicle->steering - most, vehicle->steering + most);
+    drive->steering.steering = vehicle->steering = clamp_f(wanted, vehicle->steering - most, vehicle->steering + most);
 }
 
 // ---- Gears
@@ -94,11 +94,11 @@ static void share_out(const Drive *drive) {
     const Rig *rig = &drive->rig;
     float total = 0;
     for (uint32_t i = 0; i < rig->axle_count; i++) total += rig->axles[i].def.drive_share;
-    for (uint32_t i = 0; i < rig->wheel_count; i++) drive->footprints[i].drive = 0;
+    
     for (uint32_t i = 0; i < rig->axle_count && total > 0; i++) {
         const cairn_axle_def *axle = &rig->axles[i].def;
-        drive->footprints[axle->left].drive += axle->drive_share / total / 2;
-        drive->footprints[axle->right].drive += axle->drive_share / total / 2;
+        OF_WHEEL(drive, drive, axle->left) += axle->drive_share / total / 2;
+        OF_WHEEL(drive, drive, axle->right) += axle->drive_share / total / 2;
     }
 }
 
@@ -106,7 +106,7 @@ static void shift(const Drive *drive, float speed) {
     Vehicle *vehicle = drive->rig.vehicle;
     float spin = 0;
     for (uint32_t i = 0; i < drive->rig.wheel_count; i++)
-        spin += drive->footprints[i].drive * speed / drive->rig.wheels[i].def.radius;
+        spin += OF_WHEEL(drive, drive, i) * speed / drive->rig.wheels[i].def.radius;
     const int32_t gear =
         vehicle->settings.gearbox.automatic ? automatic_gear(drive, speed, spin) : vehicle->controls.gear;
     vehicle->shifting = max_f(vehicle->shifting - drive->dt, 0);
@@ -115,24 +115,30 @@ static void shift(const Drive *drive, float speed) {
     vehicle->gear = gear;
 }
 
+static float torque_at(const cairn_engine *engine, float speed) {
+    const float place = min_f(max_f(speed / engine->max_speed, 0), 1) * (CAIRN_CURVE_POINTS - 1);
+    const int low = place < CAIRN_CURVE_POINTS - 1 ? (int)place : CAIRN_CURVE_POINTS - 2;
+    return engine->torque * (engine->curve[low] + (engine->curve[low + 1] - engine->curve[low]) * (place - (float)low));
+}
+
 // The engine turns with the driven wheels, unless the clutch is open or they are so slow that it slips. Then
 // its own speed is only for its curve, and for the ear.
-static void engage(Drive *drive) {
+static void engage(Drive *drive, float throttle) {
     Vehicle *vehicle = drive->rig.vehicle;
     const cairn_engine *engine = &vehicle->settings.engine;
     const float ratio = ratio_of(&vehicle->settings.gearbox, vehicle->gear),
                 held = vehicle->shifting > 0 ? 0 : ratio;
     float geared = 0;
-    drive->drive_response = 0;
+    drive->drive_response = drive->launch_speed = 0;
     for (uint32_t i = 0; i < drive->rig.wheel_count; i++) {
-        Footprint *footprint = &drive->footprints[i];
-        const Wheel *wheel = &drive->rig.wheels[i];
-        geared += ratio * footprint->drive * wheel->spin;
-        footprint->mobility = 1 / wheel->def.inertia;
-        footprint->drive *= held;
-        drive->drive_response += footprint->drive * footprint->drive * footprint->mobility;
+        const cairn_wheel_def *wheel = &drive->rig.wheels[i].def;
+        const float share = OF_WHEEL(drive, drive, i), each = OF_WHEEL(drive, drive, i) = share * held;
+        geared += ratio * share * OF_WHEEL(drive, spin, i);
+        OF_WHEEL(drive, allowance, i) = each * (1 + wheel->tyre.peak_slip_ratio) / wheel->radius;
+        drive->launch_speed += fabsf(each) * LAUNCH_SLIP / wheel->radius;
+        drive->drive_response += each * each * OF_WHEEL(drive, mobility, i);
     }
-    const float free = engine->idle_speed + (engine->max_speed - engine->idle_speed) * drive->throttle *
+    const float free = engine->idle_speed + (engine->max_speed - engine->idle_speed) * throttle *
                                                 (ratio != 0 ? CLUTCH_SHARE : 1);
     const float most = engine->inertia > 0 ? engine->torque / engine->inertia * drive->dt : INFINITY;
     const float wanted = clamp_f(geared, free, max_f(engine->max_speed, free));
@@ -141,6 +147,8 @@ static void engage(Drive *drive) {
                                 ? geared
                                 : clamp_f(wanted, vehicle->engine_speed - most, vehicle->engine_speed + most);
     if (drive->drive_response == 0) vehicle->engine_torque = 0;
+    drive->least_torque = -engine->braking_torque * clamp_f((geared - engine->idle_speed) / (engine->max_speed - engine->idle_speed), 0, 4);
+    drive->most_torque = throttle * torque_at(engine, vehicle->engine_speed) + (1 - throttle) * drive->least_torque;
 }
 
 void cn_follow_controls(Drive *drive, const cairn_coupled_body *bodies) {
@@ -152,23 +160,25 @@ void cn_follow_controls(Drive *drive, const cairn_coupled_body *bodies) {
     const Vec3 velocity = quat_unrotate(drive->pose.rotation, over_ground);
     steer(drive, velocity);
     share_out(drive);
-    shift(drive, vec_dot(velocity, vec_import(vehicle->settings.forward)));
+    const float speed = vec_dot(velocity, drive->steering.forward);
+    shift(drive, speed);
     const bool opposed = vehicle->settings.gearbox.automatic && controls->throttle * (float)vehicle->gear < 0;
     const float brake = opposed ? max_f(controls->brake, fabsf(controls->throttle)) : controls->brake;
-    drive->throttle = opposed ? 0 : fabsf(controls->throttle);
+    
     for (uint32_t i = 0; i < drive->rig.wheel_count; i++) {
         const cairn_wheel_def *wheel = &drive->rig.wheels[i].def;
         const float handbrake = controls->handbrake * wheel->handbrake_torque;
-        drive->footprints[i].braking = brake * wheel->brake_torque + handbrake;
-        drive->footprints[i].anti_lock = vehicle->settings.anti_lock && handbrake == 0;
+        OF_WHEEL(drive, braking, i) = brake * wheel->brake_torque + handbrake;
+        OF_WHEEL(drive, anti_lock, i) = (float)(vehicle->settings.anti_lock && handbrake == 0);
+        OF_WHEEL(drive, speed, i) = speed; // which serves in the air
     }
-    engage(drive);
+    engage(drive, opposed ? 0 : fabsf(controls->throttle));
 }
 
 // ---- Torques among the wheels
 
 static void turn_wheel(const Drive *drive, uint32_t wheel, float impulse) {
-    drive->rig.wheels[wheel].spin += impulse * drive->footprints[wheel].mobility;
+    OF_WHEEL(drive, spin, wheel) += impulse * OF_WHEEL(drive, mobility, wheel);
 }
 
 static void turn_axle(const Drive *drive, const Axle *axle, float left, float right) {
@@ -176,11 +186,11 @@ static void turn_axle(const Drive *drive, const Axle *axle, float left, float ri
 }
 
 static void turn_driven(const Drive *drive, float impulse) {
-    for (uint32_t i = 0; i < drive->rig.wheel_count; i++)
-        turn_wheel(drive, i, drive->footprints[i].drive * impulse);
+    for (Quad *quad = drive->quads; quad < drive->quads + divide_up(drive->rig.wheel_count, QUAD); quad++)
+        for (int i = 0; i < QUAD; i++) quad->spin[i] += quad->drive[i] * quad->mobility[i] * impulse;
 }
 
-void cn_kick_drivetrain(const Drive *drive, float kick) {
+static void kick_wheels(const Drive *drive, float kick) {
     turn_driven(drive, drive->rig.vehicle->engine_torque * kick);
     const Axle *before = NULL;
     for (const Axle *axle = drive->rig.axles; axle && axle < drive->rig.axles + drive->rig.axle_count;
@@ -196,15 +206,8 @@ void cn_kick_drivetrain(const Drive *drive, float kick) {
 // Changes a held torque by what would cancel `rate`, within its bounds. Returns the impulse.
 static float correct(float *torque, float rate, float response, float least, float most, float kick) {
     const float old = *torque;
-    *torque = clamp_f(old - rate / (response * kick), least, most);
+    *torque = clamp_f(old - rate * (1 / (response * kick)), least, most);
     return (*torque - old) * kick;
-}
-
-static float torque_at(const cairn_engine *engine, float speed) {
-    const float place = min_f(max_f(speed / engine->max_speed, 0), 1) * (CAIRN_CURVE_POINTS - 1);
-    const int low = place < CAIRN_CURVE_POINTS - 1 ? (int)place : CAIRN_CURVE_POINTS - 2;
-    return engine->torque *
-           (engine->curve[low] + (engine->curve[low + 1] - engine->curve[low]) * (place - (float)low));
 }
 
 // A motor that seeks its top speed, or with traction control the tyres' peak, with what the throttle gives
@@ -212,53 +215,45 @@ static float torque_at(const cairn_engine *engine, float speed) {
 static void solve_engine(const Drive *drive, float kick) {
     Vehicle *vehicle = drive->rig.vehicle;
     const cairn_engine *engine = &vehicle->settings.engine;
-    float speed = 0, gripping = 0;
-    for (uint32_t i = 0; i < drive->rig.wheel_count; i++) {
-        const Footprint *footprint = &drive->footprints[i];
-        const Wheel *wheel = &drive->rig.wheels[i];
-        const float rolling =
-            max_f(footprint->drive * footprint->speed, 0) * (1 + wheel->def.tyre.peak_slip_ratio);
-        speed += footprint->drive * wheel->spin;
-        gripping += (rolling + fabsf(footprint->drive) * LAUNCH_SLIP) / wheel->def.radius;
-    }
+    float speed = 0, gripping = drive->launch_speed;
+    for (const Quad *quad = drive->quads; quad < drive->quads + divide_up(drive->rig.wheel_count, QUAD); quad++)
+        for (int i = 0; i < QUAD; i++)
+            speed += quad->drive[i] * quad->spin[i], gripping += max_f(quad->allowance[i] * quad->speed[i], 0);
     const float limit =
         vehicle->settings.traction_control ? min_f(gripping, engine->max_speed) : engine->max_speed;
-    const float drag = engine->braking_torque *
-                       clamp_f((speed - engine->idle_speed) / (engine->max_speed - engine->idle_speed), 0, 4);
-    const float most = drive->throttle * torque_at(engine, max_f(speed, vehicle->engine_speed)) -
-                       (1 - drive->throttle) * drag;
     // The wheels get the engine's torque, less what it takes for its own speed to follow theirs.
     const float inertia = drive->clutched ? engine->inertia : 0, response = drive->drive_response * kick;
-    const float lent = inertia * (vehicle->engine_speed - speed + response * vehicle->engine_torque) / kick;
+    const float lent = inertia / kick * (vehicle->engine_speed + response * vehicle->engine_torque - speed);
     const float share = 1 / (1 + inertia * drive->drive_response);
     const float impulse = correct(&vehicle->engine_torque, speed - limit, drive->drive_response,
-                                  share * (lent - drag), share * (lent + most), kick);
+                                  share * (lent + drive->least_torque), share * (lent + drive->most_torque), kick);
     turn_driven(drive, impulse);
     if (drive->clutched) vehicle->engine_speed = speed + impulse * drive->drive_response;
 }
 
 static float mobility_of(const Drive *drive, const Axle *axle) {
-    return drive->footprints[axle->def.left].mobility + drive->footprints[axle->def.right].mobility;
+    return OF_WHEEL(drive, mobility, axle->def.left) + OF_WHEEL(drive, mobility, axle->def.right);
 }
 
 static void solve_centre_lock(const Drive *drive, Axle *axle, const Axle *before, float kick) {
-    const Wheel *wheels = drive->rig.wheels;
+    
     const float most = drive->rig.vehicle->settings.centre_lock_torque;
     float rate = 0, response = 0;
     for (int i = 0; i < 2; i++) {
         const Axle *end = i ? before : axle;
-        rate += (wheels[end->def.left].spin + wheels[end->def.right].spin) * (i ? -0.5f : 0.5f);
+        rate += (OF_WHEEL(drive, spin, end->def.left) + OF_WHEEL(drive, spin, end->def.right)) * (i ? -0.5f : 0.5f);
         response += mobility_of(drive, end) / (end->def.left == end->def.right ? 2 : 4);
     }
     const float half = correct(&axle->centre_torque, rate, response, -most, most, kick) / 2;
     turn_axle(drive, axle, half, half), turn_axle(drive, before, -half, -half);
 }
 
-void cn_solve_drivetrain(const Drive *drive, float kick) {
+void cn_turn_drivetrain(const Drive *drive, float kick) {
+    kick_wheels(drive, kick);
     if (drive->drive_response > 0) solve_engine(drive, kick);
     const Axle *before = NULL;
     for (Axle *axle = drive->rig.axles; axle && axle < drive->rig.axles + drive->rig.axle_count; axle++) {
-        const float apart = drive->rig.wheels[axle->def.left].spin - drive->rig.wheels[axle->def.right].spin;
+        const float apart = OF_WHEEL(drive, spin, axle->def.left) - OF_WHEEL(drive, spin, axle->def.right);
         const float most = axle->def.lock_torque;
         if (most > 0) {
             const float impulse =
