@@ -35,7 +35,7 @@ if(NOT viewer_libraries_FOUND OR NOT STB_INCLUDE_DIR)
 endif()
 
 add_subdirectory(app)
-target_sources(cairn_program PRIVATE viewer/hand.c viewer/panel.c viewer/rewind.c viewer/view.c)
+target_sources(cairn_program PRIVATE viewer/hand.c viewer/panel.c viewer/player.c viewer/rewind.c viewer/view.c)
 target_compile_definitions(cairn_program PRIVATE HAS_VIEWER)
 target_link_libraries(cairn_program PRIVATE cairn_app)
 

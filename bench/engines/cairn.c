@@ -200,7 +200,8 @@ void engine_add_car(int chassis, bool by_shape) {
 }
 
 void engine_drive(int car, float throttle, float steering) {
-    cairn_vehicle_set_controls(world, cars[car], (cairn_vehicle_controls){.throttle = throttle, .steering = steering});
+    cairn_vehicle_set_controls(world, cars[car],
+                               (cairn_vehicle_controls){.throttle = throttle, .steering = steering});
 }
 
 // The mean ms of each stage, from the step after the first.

@@ -188,7 +188,8 @@ void engine_add_character(Point soles) {
     s.mShapeOffset = Vec3(0, 0.9f, 0);
     s.mMaxSlopeAngle = DegreesToRadians(45);
     s.mSupportingVolume = Plane(Vec3::sAxisY(), -0.3f);
-    world->walkers.push_back({new CharacterVirtual(&s, point(soles), JPH::Quat::sIdentity(), &world->system), Vec3::sZero(), 0});
+    world->walkers.push_back(
+        {new CharacterVirtual(&s, point(soles), JPH::Quat::sIdentity(), &world->system), Vec3::sZero(), 0});
 }
 
 void engine_walk(int character, Vec velocity, float jump_speed) {
@@ -203,8 +204,11 @@ Point engine_character_position(int character) {
 static void move(Walker &walker, float dt) {
     CharacterVirtual &character = *walker.character;
     const Vec3 gravity = world->system.GetGravity();
-    const bool grounded = character.GetGroundState() == CharacterBase::EGroundState::OnGround && character.GetLinearVelocity().GetY() < 0.1f;
-    character.SetLinearVelocity(walker.wish + Vec3(0, grounded ? walker.jump : character.GetLinearVelocity().GetY(), 0) + gravity * dt);
+    const bool grounded = character.GetGroundState() == CharacterBase::EGroundState::OnGround &&
+                          character.GetLinearVelocity().GetY() < 0.1f;
+    character.SetLinearVelocity(walker.wish +
+                                Vec3(0, grounded ? walker.jump : character.GetLinearVelocity().GetY(), 0) +
+                                gravity * dt);
     walker.jump = 0;
     CharacterVirtual::ExtendedUpdateSettings s;
     s.mWalkStairsStepUp = Vec3(0, 0.3f, 0), s.mStickToFloorStepDown = Vec3(0, -0.3f, 0);
@@ -239,7 +243,8 @@ void engine_add_car(int chassis, bool by_shape) {
 }
 
 void engine_drive(int car, float throttle, float steering) {
-    static_cast<WheeledVehicleController *>(world->cars[car]->GetController())->SetDriverInput(throttle, steering, 0, 0);
+    static_cast<WheeledVehicleController *>(world->cars[car]->GetController())
+        ->SetDriverInput(throttle, steering, 0, 0);
     world->system.GetBodyInterfaceNoLock().ActivateBody(world->cars[car]->GetVehicleBody()->GetID());
 }
 

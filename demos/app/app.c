@@ -8,7 +8,12 @@
 // In half points.
 enum { LINE_WIDTH = 3, POINT_WIDTH = 11 };
 
-enum { STATIC_LOOK = 0xA9A59E | TILED, KINEMATIC_LOOK = 0x56657A | METAL, SENSOR_LOOK = 0x30C0F0 | GLASS };
+enum {
+    STATIC_LOOK = 0xA9A59E | TILED,
+    KINEMATIC_LOOK = 0x56657A | METAL,
+    SENSOR_LOOK = 0x30C0F0 | GLASS,
+    WHEEL_LOOK = 0x2B2D31
+};
 
 // Marks are this share of the distance to the focus, so that they look the same from any.
 #define MARK_SHARE 0.022f
@@ -111,6 +116,7 @@ void app_run(App *app, const AppLoop *loop) {
 
 static uint32_t look_of(const cairn_drawn_shape *drawn) {
     static const uint32_t palette[] = {0xE4572E, 0xF3A712, 0x29A3A3, 0x3F74C9, 0xF0E2C0, 0x7FB83E, 0xC9457B};
+    if (drawn->body.id && !drawn->collider.id) return WHEEL_LOOK;
     if (drawn->user) return (uint32_t)drawn->user;
     if (drawn->flags & CAIRN_SENSOR) return SENSOR_LOOK;
     if (drawn->kind != CAIRN_BODY_DYNAMIC)
@@ -127,6 +133,11 @@ static void add_shape(void *context, const cairn_drawn_shape *drawn) {
     batches_add(&app->contents.batches, drawn->shape, finish << FINISH_SHIFT == GLASS ? CLEAR : SOLID,
                 (Instance){vector_between(app->eye, drawn->pose.position), drawn->pose.rotation,
                            tint_of(by_sleep ? drawn->colour : look, finish)});
+}
+
+void app_draw_shape(App *app, const cairn_drawn_shape *drawn) {
+    app->eye = camera_eye(&app->camera), app->shows_sleep = false;
+    add_shape(app, drawn);
 }
 
 static void add_line(App *app, LineKind kind, cairn_point from, cairn_point to, Tint tint) {

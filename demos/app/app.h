@@ -75,6 +75,9 @@ void app_steer_camera(App *app);
 // Its shapes, as look.h says, and the overlays that these CAIRN_DRAW_ bits name.
 void app_draw_world(App *app, const cairn_world *world, uint32_t overlays);
 
+// A shape that is no collider.
+void app_draw_shape(App *app, const cairn_drawn_shape *drawn);
+
 // A line in the world, hidden by what is in front of it.
 void app_draw_line(App *app, cairn_point from, cairn_point to, cairn_colour colour);
 

@@ -12,10 +12,17 @@ typedef struct {
     float yaw, pitch; // rad, of the eye about the focus: from +z toward +x, and up
     float distance;   // m; it also sets the reach of shadows and haze
     bool flying;      // it turns about the eye, and not about the focus
+    float widening;   // rad, on top of the field of view
 } Camera;
 
 void camera_look(Camera *camera, cairn_point eye, cairn_point focus);
 cairn_point camera_eye(const Camera *camera);
+
+// Puts the eye at a point, and looks the same way.
+void camera_stand(Camera *camera, cairn_point eye);
+
+// By a drag of this many points.
+void camera_turn(Camera *camera, float across, float down);
 
 // Unit, from the eye through the mouse.
 cairn_vec3 camera_ray(const Camera *camera, const Input *input);

@@ -135,8 +135,8 @@ static void describe_frame(const Renderer *renderer, const Camera *camera, const
     cairn_vec3_to_glm(light->toward_sun, frame.toward_sun);
     glm_vec3_normalize(frame.toward_sun);
     glm_look(GLM_VEC3_ZERO, ahead, GLM_YUP, frame.view);
-    glm_perspective(FIELD_OF_VIEW, input->width / input->height, NEAR_PLANE * camera->distance,
-                    FAR_PLANE * camera->distance, frame.projection);
+    glm_perspective(FIELD_OF_VIEW + camera->widening, input->width / input->height,
+                    NEAR_PLANE * camera->distance, FAR_PLANE * camera->distance, frame.projection);
     place_shadows(&frame, camera, eye);
     glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
 }

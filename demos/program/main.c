@@ -44,6 +44,7 @@ static const char view_help[] =
     "  --size WxH    of the window or the picture (default 1280x720)\n"
     "  --show LIST   overlays, with commas between them: contacts, impulses, joints,\n"
     "                bounds, trees, islands, colours, sleep\n"
+    "  --play        start playing the scene, or walking through it\n"
     "  --paused      start paused\n" FILE_OPTIONS_HELP;
 
 static const char run_help[] =
@@ -173,6 +174,7 @@ static int read_option(char ***words, const Command *command, Options *options) 
                  {"--show", VIEW, .text = &options->show},
                  {"--size", VIEW, .text = &options->size},
                  {"--panel", VIEW, .given = &options->panel},
+                 {"--play", VIEW, .given = &options->play},
                  {"--paused", VIEW, .given = &options->paused},
                  {"--unit", READERS, .text = &options->unit},
                  {"--up", READERS, .text = &options->up},

@@ -14,7 +14,7 @@ typedef struct {
     const char *subject, *other, *trace, *save, *png, *show, *size, *pairs;
     const char *unit, *up, *use, *allow, *cell, *height; // of a file
     uint32_t steps, threads, lanes, drop;
-    bool has_drop, json, panel, paused, two_sided, list_bodies;
+    bool has_drop, json, panel, paused, play, two_sided, list_bodies;
 } Options;
 
 int run_command(const Options *options);

@@ -223,3 +223,16 @@ bool drop_into_level(Stage *stage, cairn_bounds bounds) {
     free(dropper.floors);
     return dropper.floor_count;
 }
+
+bool find_open_floor(Stage *stage, cairn_point *spot) {
+    Dropper dropper = {.stage = stage, .size = 0.4f, .level_only = level_filter()};
+    bool found = false;
+    find_floors(&dropper);
+    for (int tries = 0; tries < TRIES && dropper.floor_count && !found; tries++) {
+        *spot = random_spot(&dropper);
+        found = (tries > PICKY_TRIES || has_floor_around(&dropper, *spot)) &&
+                is_free(&dropper, (cairn_point){spot->x, spot->y + 1.3, spot->z}, 0.9f, NULL);
+    }
+    free(dropper.floors);
+    return found;
+}

@@ -15,6 +15,11 @@ static const Scene scenes[] = {
     {"stairs", "ragdolls tumble down a flight of stairs", build_stairs, 0},
     {"conveyor", "sensors sort the parcels on a belt by colour", build_conveyor, 0},
     {"bullets", "shots at 300 m/s hit cans and thin hanging plates", build_bullets, 0},
+    {"playground", "characters take stairs, ramps, a lift and a turntable", build_playground, 0},
+    {"rally", "a car laps a ramp, kerbs and a frozen pond", build_rally, 0},
+    {"puppets", "ragdolls follow one walk with less and less strength", build_puppets, 0},
+    {"harbour", "a motor boat circles among flotsam on a swell", build_harbour, 0},
+    {"shatter", "a cannonball breaks three panes and a pillar", build_shatter, 0},
     {"level", "mixed bodies dropped into a walled arena with terraces and a pit", build_level, 1000},
 };
 

@@ -12,6 +12,7 @@ const Scene *yardstick_scene_at(uint32_t index);
 const Scene *find_scene(const char *name);
 
 SceneBuilder build_bridge, build_bullets, build_conveyor, build_cradle, build_dominoes, build_gears,
-    build_level, build_pyramid, build_shapes, build_stairs, build_top, build_tower, build_wrecking_ball;
+    build_harbour, build_level, build_playground, build_puppets, build_rally, build_shatter, build_pyramid,
+    build_shapes, build_stairs, build_top, build_tower, build_wrecking_ball;
 
 #endif

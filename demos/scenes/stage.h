@@ -43,6 +43,14 @@ typedef struct {
     cairn_point places[TRAIL_STEPS];
 } Trail;
 
+// What a player is doing. All zeros is no player.
+typedef struct {
+    bool is_held;
+    float forward, right; // -1 to 1
+    float yaw;            // rad, as a camera's
+    bool jump, crouch, hurry;
+} Pad;
+
 // A world and its scene. After the first failure, which `error` keeps, nothing more is added. It must not
 // move.
 struct Stage {
@@ -64,8 +72,10 @@ struct Stage {
     uint32_t name_count;
     // For a viewer.
     cairn_point eye, focus;
+    cairn_body player; // that the scene steers by the pad; or null
+    Pad pad;
     char caption[96];
-    void (*draw)(const Stage *stage, const cairn_drawer *drawer); // lines of the scene's own; may be null
+    void (*draw)(const Stage *stage, const cairn_drawer *drawer); // things of the scene's own; may be null
     uint32_t trail_count;
     Trail trails[MAX_TRAILS];
 };
@@ -109,6 +119,11 @@ void *scene_memory(Stage *stage, size_t size);
 void add_hook(Stage *stage, cairn_moment moment, cairn_hook *hook);
 
 static inline uint64_t steps_taken(const Stage *stage) { return cairn_world_counters(stage->world).steps; }
+
+void walk_by_pad(const Stage *stage, cairn_character character);
+
+// From -1 to 1, for something that faces +z to head for a place.
+float steering_for(cairn_pose pose, double x, double z);
 
 // The same on every machine.
 float random_between(Stage *stage, float low, float high);
@@ -156,6 +171,9 @@ enum { LEVEL_LOOK = 0xA9B0AE | TERRAIN };
 // Takes the static bodies so far as a level, and drops the stage's count of mixed bodies over its floors.
 // False if it has no floor.
 bool drop_into_level(Stage *stage, cairn_bounds bounds);
+
+// A spot on the level's floor with room for a person. False if none is found.
+bool find_open_floor(Stage *stage, cairn_point *spot);
 
 // What a query of the level alone needs.
 cairn_query_filter level_filter(void);

@@ -44,7 +44,7 @@ static void shoot(Hand *hand, cairn_world *world, const Camera *camera, cairn_ve
     cairn_shape_release(def.shape);
 }
 
-void use_hand(Hand *hand, cairn_world *world, App *app, bool free_to_grab) {
+void use_hand(Hand *hand, cairn_world *world, App *app, bool free_to_grab, bool shoots) {
     const Input *input = app_input(app);
     const Camera *camera = app_camera(app);
     const cairn_vec3 ray = camera_ray(camera, input);
@@ -54,7 +54,7 @@ void use_hand(Hand *hand, cairn_world *world, App *app, bool free_to_grab) {
     if (hand->grip.id)
         cairn_joint_set_target(world, hand->grip,
                                (cairn_pose){point_along(camera_eye(camera), ray, hand->reach), {0, 0, 0, 1}});
-    if (input->presses[' ']) shoot(hand, world, camera, ray);
+    if (shoots) shoot(hand, world, camera, ray);
 }
 
 void draw_hand(const Hand *hand, const cairn_world *world, App *app) {

@@ -234,10 +234,11 @@ static void write_centred(App *app, float y, const char *text) {
 
 static void write_help(App *app) {
     static const char *const keys[][2] = {
-        {"drag", "hold a body"}, {"space", "shoot"},     {"right drag", "turn"}, {"wheel", "zoom"},
-        {"WASD QE", "move"},     {"up, down", "scene"},  {"F", "orbit or fly"},  {"P", "pause"},
-        {"N", "one step"},       {"M", "slow motion"},   {"Z", "rewind"},        {"R", "restart"},
-        {"F12", "screenshot"},   {"tab", "hide panels"}, {"H", "hide keys"},     {"esc", "quit"}};
+        {"drag", "hold a body"}, {"space", "shoot"},    {"right drag", "turn"}, {"wheel", "zoom"},
+        {"WASD QE", "move"},     {"up, down", "scene"}, {"F", "orbit or fly"},  {"P", "pause"},
+        {"N", "one step"},       {"M", "slow motion"},  {"Z", "rewind"},        {"R", "restart"},
+        {"G", "play or watch"},  {"F12", "screenshot"}, {"tab", "hide panels"}, {"H", "hide keys"},
+        {"esc", "quit"}};
     enum {
         COUNT = sizeof keys / sizeof *keys,
         COLUMNS = 3,
@@ -270,7 +271,9 @@ void run_panel(Viewer *viewer) {
     (void)snprintf(heading, sizeof heading, "%.160s%s%s%s",
                    viewer->stage.scene ? viewer->stage.scene->description : viewer->options.subject,
                    viewer->paused ? "  (paused)" : "", viewer->slow ? "  (slow)" : "",
-                   app_camera(app)->flying ? "  (flying)" : "");
+                   viewer->stage.pad.is_held ? "  (playing: WASD, space, shift, C; E shoots)"
+                   : app_camera(app)->flying ? "  (flying)"
+                                             : "");
     write_centred(app, MARGIN, heading);
     write_centred(app, 2 * MARGIN + ROW, *viewer->notice ? viewer->notice : viewer->stage.caption);
     if (viewer->shows_help) write_help(app);

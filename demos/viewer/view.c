@@ -47,6 +47,7 @@ static void look_at_stage(Viewer *viewer) {
 static void switch_scene(Viewer *viewer) {
     const uint32_t substeps = cairn_world_substeps(viewer->stage.world);
     const bool restart = strcmp(viewer->wanted, viewer->options.subject) == 0;
+    const bool playing = viewer->stage.pad.is_held;
     viewer->options.subject = viewer->wanted, viewer->wanted = NULL;
     Options options = viewer->options;
     options.has_drop &= !find_scene(options.subject) || find_scene(options.subject)->drop_count;
@@ -54,6 +55,7 @@ static void switch_scene(Viewer *viewer) {
     *viewer->notice = '\0';
     if (viewer->status != STATUS_DONE) return;
     cairn_world_set_substeps(viewer->stage.world, substeps);
+    if (playing) set_playing(viewer, restart);
     if (!restart) look_at_stage(viewer);
 }
 
@@ -87,6 +89,7 @@ static void read_keys(Viewer *viewer, const uint8_t *presses) {
     for (int i = 0; i < OVERLAY_COUNT; i++)
         if (presses['1' + i] & 1) viewer->shown ^= overlays[i].bits;
     if (way || presses['R']) viewer->wanted = neighbouring_scene(viewer, way);
+    if (presses['G'] & 1) set_playing(viewer, !viewer->stage.pad.is_held);
     if (presses[KEY_F12]) save_picture(viewer);
     if (presses[KEY_ESCAPE]) app_quit(viewer->app);
 }
@@ -111,6 +114,10 @@ static void write_title(const Viewer *viewer) {
         const cairn_point at = cairn_body_pose(world, cairn_joint_body_b(world, viewer->hand.grip)).position;
         (void)snprintf(held, sizeof held, ", holding one at (%.2f, %.2f, %.2f)", at.x, at.y, at.z);
     }
+    if (viewer->stage.pad.is_held) {
+        const cairn_point at = camera_eye(app_camera(viewer->app));
+        (void)snprintf(held, sizeof held, ", playing at (%.1f, %.1f, %.1f)", at.x, at.y, at.z);
+    }
     (void)snprintf(title, sizeof title,
                    "Cairn: %s (substeps %u, threads %u, lanes %u, pairs %s), step %" PRIu64 "%s, %u bodies%s",
                    viewer->stage.scene ? viewer->stage.scene->name : "your file", cairn_world_substeps(world),
@@ -127,9 +134,12 @@ static void update(void *context, App *app) {
     if (viewer->wanted) switch_scene(viewer);
     if (viewer->status == STATUS_DONE) {
         if (is_over_panel(viewer)) input.scrolled = 0;
-        camera_steer(app_camera(app), &input);
-        use_hand(&viewer->hand, viewer->stage.world, app, !is_over_panel(viewer));
+        const bool playing = viewer->stage.pad.is_held;
+        playing ? read_pad(viewer, &input) : camera_steer(app_camera(app), &input);
+        use_hand(&viewer->hand, viewer->stage.world, app, !is_over_panel(viewer),
+                 input.presses[playing ? 'E' : ' ']);
         pass_time(viewer, &input);
+        if (playing) follow_player(viewer, &input);
         write_title(viewer);
     }
     if (viewer->status != STATUS_DONE) app_quit(app);
@@ -139,11 +149,13 @@ static void draw_line(void *context, cairn_point from, cairn_point to, cairn_col
     app_draw_line(context, from, to, colour);
 }
 
+static void draw_shape(void *context, const cairn_drawn_shape *drawn) { app_draw_shape(context, drawn); }
+
 static void draw(void *context, App *app) {
     Viewer *viewer = context;
     if (viewer->status != STATUS_DONE) return;
     app_draw_world(app, viewer->stage.world, viewer->shown);
-    draw_stage(&viewer->stage, &(cairn_drawer){.context = app, .line = draw_line});
+    draw_stage(&viewer->stage, &(cairn_drawer){.context = app, .line = draw_line, .shape = draw_shape});
     draw_hand(&viewer->hand, viewer->stage.world, app);
     run_panel(viewer);
 }
@@ -213,6 +225,7 @@ static int view(Viewer *viewer) {
         if (cairn_world_step(viewer->stage.world) != CAIRN_OK)
             status = complain(STATUS_FAILED, "%s", cairn_world_last_error(viewer->stage.world).message);
     if (status != STATUS_DONE) return status;
+    if (options->play) set_playing(viewer, true);
     app_run(viewer->app, &loop);
     return options->png && viewer->status == STATUS_DONE ? write_png(viewer, &loop) : viewer->status;
 }

@@ -15,12 +15,13 @@ typedef struct {
 enum { OVERLAY_COUNT = 8 };
 extern const Overlay overlays[OVERLAY_COUNT]; // keys 1 to 8
 
-// The mouse's hold on a body, and what it has shot.
+// The mouse's hold on a body, what it has shot, and its walker.
 typedef struct {
     cairn_joint grip;
     float reach; // m from the eye
     cairn_body shots[MAX_SHOTS];
     uint32_t shot_count;
+    cairn_character guest;
 } Hand;
 
 typedef struct {
@@ -53,7 +54,7 @@ typedef struct {
 // ---- hand.c
 
 // `free_to_grab` unless the mouse is over the panel.
-void use_hand(Hand *hand, cairn_world *world, App *app, bool free_to_grab);
+void use_hand(Hand *hand, cairn_world *world, App *app, bool free_to_grab, bool shoots);
 void draw_hand(const Hand *hand, const cairn_world *world, App *app);
 
 // ---- panel.c
@@ -61,6 +62,14 @@ void draw_hand(const Hand *hand, const cairn_world *world, App *app);
 // Draws it, and does what is clicked.
 void run_panel(Viewer *viewer);
 bool is_over_panel(const Viewer *viewer);
+
+// ---- player.c
+
+void set_playing(Viewer *viewer, bool playing);
+
+// While playing: before time passes, and after.
+void read_pad(Viewer *viewer, const Input *input);
+void follow_player(Viewer *viewer, const Input *input);
 
 // ---- rewind.c
 

@@ -50,7 +50,7 @@ enum {
 /* 0xRRGGBB */
 typedef uint32_t cairn_colour;
 
-/* A collider, with what a renderer needs to choose its look. */
+/* A collider, with what a renderer needs to choose its look. A wheel has its chassis and no collider. */
 typedef struct cairn_drawn_shape {
     cairn_collider collider;
     cairn_body body;

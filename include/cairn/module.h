@@ -4,7 +4,7 @@
 #ifndef CAIRN_MODULE_H
 #define CAIRN_MODULE_H
 
-#include "types.h"
+#include "draw.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,7 +45,7 @@ cairn_shape *cairn_read_shape(cairn_reader *reader, const char *name);
  * the module was added. */
 uint32_t cairn_reader_version(const cairn_reader *reader);
 
-/* Only `before_step` and `after_step` may call the world. All but `save` and `load` may be null. */
+/* Only those that are given the world may call it. All but `save` and `load` may be null. */
 typedef struct cairn_module_def {
     uint32_t cookie;  /* set by cairn_module_defaults */
     const char *name; /* copied: 1 to 31 printable ASCII characters */
@@ -64,6 +64,8 @@ typedef struct cairn_module_def {
      * world. `before_step` returns false if memory ran out. A step that is tried again calls it again. */
     bool (*before_step)(void *context, cairn_world *world);
     void (*after_step)(void *context, cairn_world *world);
+    /* Its part of cairn_world_draw. It may read the world, and none of the drawer's functions is null. */
+    void (*draw)(void *context, const cairn_world *world, const cairn_drawer *drawer);
     uint64_t (*bytes)(void *context);    /* that it has allocated, for the world's counters */
     void (*clear_events)(void *context); /* when the world clears its own */
     void (*release)(void *context);      /* when the module is removed, or the world destroyed */

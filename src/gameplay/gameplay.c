@@ -146,7 +146,8 @@ bool cn_add_gameplay(cairn_world *world, cairn_error *error) {
     empty(&gameplay->kept), empty(&gameplay->offered);
     cairn_module_def def = cairn_module_defaults();
     def.name = GAMEPLAY_MODULE, def.context = gameplay;
-    def.save = save, def.load = load, def.is_idle = is_idle, def.bytes = count_bytes, def.release = release;
+    def.save = save, def.load = load, def.is_idle = is_idle, def.draw = cn_draw_wheels,
+    def.bytes = count_bytes, def.release = release;
     def.before_step = before_step, def.after_step = after_step, def.clear_events = clear_events;
     return cairn_world_add_module(world, &def) == CAIRN_OK;
 }

@@ -59,6 +59,7 @@ void cn_finish_characters(Gameplay *gameplay, cairn_world *world);
 void cn_release_surroundings(Gameplay *gameplay);
 
 bool cn_plan_vehicles(Gameplay *gameplay, cairn_world *world);
+void cn_draw_wheels(void *gameplay, const cairn_world *world, const cairn_drawer *drawer);
 
 bool cn_plan_water(Gameplay *gameplay, cairn_world *world);
 bool cn_plan_air(Gameplay *gameplay, cairn_world *world);

@@ -232,6 +232,31 @@ static Point within_world(Point p) {
     return (Point){within(p.x, far), within(p.y, far), within(p.z, far)};
 }
 
+// ---- Modules, whose drawer has every function
+
+static void relay_line(void *drawer, Point from, Point to, cairn_colour colour) {
+    const cairn_drawer *given = drawer;
+    given->line(given->context, from, to, colour);
+}
+
+static void relay_point(void *drawer, Point at, cairn_colour colour) {
+    cn_draw_point(&(Pen){drawer, {at, quat_identity()}, colour}, vec_zero());
+}
+
+static void relay_shape(void *drawer, const cairn_drawn_shape *drawn) {
+    const cairn_drawer *given = drawer;
+    given->shape ? given->shape(given->context, drawn)
+                 : cn_draw_outline(&(Pen){given, drawn->pose, drawn->colour}, drawn->shape);
+}
+
+static void draw_modules(const cairn_world *world, cairn_drawer *drawer) {
+    cairn_drawer whole = *drawer;
+    whole.context = drawer, whole.line = relay_line, whole.point = relay_point, whole.shape = relay_shape;
+    FOR_BUSY_MODULES(module, &world->modules) {
+        if (module->def.draw) module->def.draw(module->def.context, world, &whole);
+    }
+}
+
 cairn_status cairn_world_draw(const cairn_world *world, const cairn_drawer *drawer) {
     cairn_error error;
     if (!cn_check_not_null(&error, "world", world) || !check_drawer(&error, drawer))
@@ -248,6 +273,7 @@ cairn_status cairn_world_draw(const cairn_world *world, const cairn_drawer *draw
     if (drawer->what & (CAIRN_DRAW_CONTACTS | CAIRN_DRAW_IMPULSES | CAIRN_DRAW_COLOURS))
         cn_visit_contacts(world, NONE, draw_contact, &canvas);
     if (drawer->what & (CAIRN_DRAW_JOINTS | CAIRN_DRAW_COLOURS)) draw_joints(&canvas);
+    draw_modules(world, &finite);
     cn_float_mode_leave(host);
     return CAIRN_OK;
 }

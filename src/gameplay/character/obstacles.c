@@ -118,16 +118,20 @@ static void sweep_past(const Scout *scout, Obstacle *obstacle, Vec3 from, Vec3 m
 
 // With no branches, since most fail and none predictably.
 static bool may_stop(const Scout *scout, const Obstacle *obstacle, const Bounds *path, Vec3 from, Vec3 move) {
-    const Vec3 apart = vec_max(vec_sub(obstacle->reach.min, path->max), vec_sub(path->min, obstacle->reach.max));
-    const float least_room = vec_dot(obstacle->normal, from) + min_f(vec_dot(obstacle->normal, move), 0) - obstacle->offset;
+    const Vec3 apart =
+        vec_max(vec_sub(obstacle->reach.min, path->max), vec_sub(path->min, obstacle->reach.max));
+    const float least_room =
+        vec_dot(obstacle->normal, from) + min_f(vec_dot(obstacle->normal, move), 0) - obstacle->offset;
     return max_f(vec_greatest(apart), least_room + scout->tolerance) <= 0;
 }
 
 static float share_in_range(const Scout *scout, Vec3 from, Vec3 move) {
     float share = 1;
     for (int i = 0; i < 3; i++) {
-        const float room = move.raw[i] > 0 ? scout->range.max.raw[i] - from.raw[i] : from.raw[i] - scout->range.min.raw[i];
-        if (move.raw[i] != 0 && room < fabsf(move.raw[i]) * share) share = max_f(room, 0) / fabsf(move.raw[i]);
+        const float room =
+            move.raw[i] > 0 ? scout->range.max.raw[i] - from.raw[i] : from.raw[i] - scout->range.min.raw[i];
+        if (move.raw[i] != 0 && room < fabsf(move.raw[i]) * share)
+            share = max_f(room, 0) / fabsf(move.raw[i]);
     }
     return share;
 }

@@ -407,7 +407,8 @@ static Bounds range_of(const Walker *walker, const Setting *setting, float leewa
     const Bounds carried = bounds_swept((Bounds){walker->at, walker->at}, setting->carried);
     // Sliding keeps it within the ball that has its move as a diameter.
     const Vec3 half = vec_scale(setting->move, 0.5f);
-    const Bounds range = bounds_grown((Bounds){vec_add(carried.min, half), vec_add(carried.max, half)}, distance / 2 + leeway);
+    const Bounds range =
+        bounds_grown((Bounds){vec_add(carried.min, half), vec_add(carried.max, half)}, distance / 2 + leeway);
     const float rise = standing + walker->settings->step_height + depth - walker->settings->stick_distance;
     return bounds_swept(bounds_swept(range, vec_scale(walker->up, rise)), vec_scale(walker->up, -depth));
 }

@@ -267,3 +267,41 @@ uint32_t cairn_vehicle_wheel_states(const cairn_world *world, cairn_vehicle vehi
     cn_float_mode_leave(host);
     return rig.wheel_count;
 }
+
+// ---- Drawing
+
+enum { WHEEL_COLOUR = 0x505050, GRIP_COLOUR = 0xF03020 };
+
+// Its cylinder lies along y, and is turned to lie along the axle.
+static void draw_wheels(const cairn_world *world, const Rig *rig, const cairn_drawer *drawer) {
+    const cairn_body chassis = rig->vehicle->entry.body;
+    const Pose pose =
+        drawer->interpolate ? cairn_body_render_pose(world, chassis) : cairn_body_pose(world, chassis);
+    const Steering steering = cn_steering_of(rig);
+    for (const Wheel *wheel = rig->wheels; wheel < rig->wheels + rig->wheel_count; wheel++) {
+        const cairn_transform hub = state_of(&steering, wheel).transform;
+        const Transform place = {vec_import(hub.position),
+                                 quat_mul(hub.rotation, quat_of_axes(steering.forward, steering.right))};
+        if (drawer->what & CAIRN_DRAW_SHAPES)
+            drawer->shape(drawer->context, &(cairn_drawn_shape){.body = chassis,
+                                                                .shape = wheel->shape,
+                                                                .pose = pose_compose(&pose, &place),
+                                                                .colour = WHEEL_COLOUR,
+                                                                .kind = cairn_body_kind_of(world, chassis),
+                                                                .user = cairn_body_user(world, chassis)});
+        if (!(drawer->what & CAIRN_DRAW_CONTACTS && wheel->load > 0)) continue;
+        drawer->point(drawer->context, wheel->point, GRIP_COLOUR);
+        drawer->line(drawer->context, wheel->point,
+                     point_add(wheel->point, vec_scale(wheel->normal, drawer->mark_size)), GRIP_COLOUR);
+    }
+}
+
+void cn_draw_wheels(void *gameplay, const cairn_world *world, const cairn_drawer *drawer) {
+    const Table *table = &((const Gameplay *)gameplay)->kept.tables[VEHICLES];
+    for (uint32_t i = 0; i < table->records.count; i++) {
+        const Vehicle *vehicle = (const Vehicle *)entry_at(table, i);
+        if (cairn_body_exists(world, vehicle->entry.body) &&
+            cairn_body_is_enabled(world, vehicle->entry.body))
+            draw_wheels(world, (Rig[]){rig_in(table, vehicle)}, drawer);
+    }
+}

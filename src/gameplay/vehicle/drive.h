@@ -1,7 +1,9 @@
-// A vehicle within a step. It is a coupling of its chassis, first, and the moving bodies that its wheels are on.
+// A vehicle within a step. It is a coupling of its chassis, first, and the moving bodies that its wheels are
+// on.
 //
-// Each wheel adds one freedom, its spin. Springs, tyres, brakes, locks and the engine are rows among those freedoms
-// and the bodies'. As in the solver, each holds a force, and is visited once after every kick to correct it.
+// Each wheel adds one freedom, its spin. Springs, tyres, brakes, locks and the engine are rows among those
+// freedoms and the bodies'. As in the solver, each holds a force, and is visited once after every kick to
+// correct it.
 #ifndef CAIRN_GAMEPLAY_VEHICLE_DRIVE_H
 #define CAIRN_GAMEPLAY_VEHICLE_DRIVE_H
 
@@ -27,11 +29,12 @@ typedef struct {
     Four raw[3];
 } FourVectors;
 
-// Four wheels side by side, for the lanes. One that is only padding has all zeros, but for its radius and mobility.
+// Four wheels side by side, for the lanes. One that is only padding has all zeros, but for its radius and
+// mobility.
 typedef struct Quad {
     FourVectors arm, directions[DIRECTIONS];
     Four responses[DIRECTIONS], belts[2];
-    Four touching; // 1 on the ground
+    Four touching;               // 1 on the ground
     Four reach, travel, stretch; // the last is m of spring for each m along the normal
     Four stiffness, damping, anti_roll;
     Four radius, mobility; // 1 / its inertia
@@ -88,6 +91,7 @@ void cn_apply_tyres(const Drive *drive, uint32_t quad, cairn_coupled_body *bodie
 // Gives the wheels theirs, and measures their springs.
 void cn_kick_tyres(const Drive *drive, uint32_t quad, const cairn_coupled_body *bodies, float kick);
 
-void cn_solve_tyres(const Drive *drive, uint32_t quad, cairn_coupled_body *bodies, const cairn_substep *substep);
+void cn_solve_tyres(const Drive *drive, uint32_t quad, cairn_coupled_body *bodies,
+                    const cairn_substep *substep);
 
 #endif

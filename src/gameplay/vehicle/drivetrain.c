@@ -69,7 +69,8 @@ static void steer(Drive *drive, Vec3 velocity) {
     const float limit = vehicle->controls.steering != 0 ? steering_limit(drive, velocity) : 1;
     const float wanted = vehicle->controls.steering * limit, time = vehicle->settings.steering_time;
     const float most = time > 0 ? max_f(limit, fabsf(vehicle->steering)) * drive->dt / time : 2;
-    drive->steering.steering = vehicle->steering = clamp_f(wanted, vehicle->steering - most, vehicle->steering + most);
+    drive->steering.steering = vehicle->steering =
+        clamp_f(wanted, vehicle->steering - most, vehicle->steering + most);
 }
 
 // ---- Gears
@@ -94,7 +95,7 @@ static void share_out(const Drive *drive) {
     const Rig *rig = &drive->rig;
     float total = 0;
     for (uint32_t i = 0; i < rig->axle_count; i++) total += rig->axles[i].def.drive_share;
-    
+
     for (uint32_t i = 0; i < rig->axle_count && total > 0; i++) {
         const cairn_axle_def *axle = &rig->axles[i].def;
         OF_WHEEL(drive, drive, axle->left) += axle->drive_share / total / 2;
@@ -118,7 +119,8 @@ static void shift(const Drive *drive, float speed) {
 static float torque_at(const cairn_engine *engine, float speed) {
     const float place = min_f(max_f(speed / engine->max_speed, 0), 1) * (CAIRN_CURVE_POINTS - 1);
     const int low = place < CAIRN_CURVE_POINTS - 1 ? (int)place : CAIRN_CURVE_POINTS - 2;
-    return engine->torque * (engine->curve[low] + (engine->curve[low + 1] - engine->curve[low]) * (place - (float)low));
+    return engine->torque *
+           (engine->curve[low] + (engine->curve[low + 1] - engine->curve[low]) * (place - (float)low));
 }
 
 // The engine turns with the driven wheels, unless the clutch is open or they are so slow that it slips. Then
@@ -138,8 +140,8 @@ static void engage(Drive *drive, float throttle) {
         drive->launch_speed += fabsf(each) * LAUNCH_SLIP / wheel->radius;
         drive->drive_response += each * each * OF_WHEEL(drive, mobility, i);
     }
-    const float free = engine->idle_speed + (engine->max_speed - engine->idle_speed) * throttle *
-                                                (ratio != 0 ? CLUTCH_SHARE : 1);
+    const float free = engine->idle_speed +
+                       (engine->max_speed - engine->idle_speed) * throttle * (ratio != 0 ? CLUTCH_SHARE : 1);
     const float most = engine->inertia > 0 ? engine->torque / engine->inertia * drive->dt : INFINITY;
     const float wanted = clamp_f(geared, free, max_f(engine->max_speed, free));
     drive->clutched = held != 0 && geared >= free;
@@ -147,8 +149,11 @@ static void engage(Drive *drive, float throttle) {
                                 ? geared
                                 : clamp_f(wanted, vehicle->engine_speed - most, vehicle->engine_speed + most);
     if (drive->drive_response == 0) vehicle->engine_torque = 0;
-    drive->least_torque = -engine->braking_torque * clamp_f((geared - engine->idle_speed) / (engine->max_speed - engine->idle_speed), 0, 4);
-    drive->most_torque = throttle * torque_at(engine, vehicle->engine_speed) + (1 - throttle) * drive->least_torque;
+    drive->least_torque =
+        -engine->braking_torque *
+        clamp_f((geared - engine->idle_speed) / (engine->max_speed - engine->idle_speed), 0, 4);
+    drive->most_torque =
+        throttle * torque_at(engine, vehicle->engine_speed) + (1 - throttle) * drive->least_torque;
 }
 
 void cn_follow_controls(Drive *drive, const cairn_coupled_body *bodies) {
@@ -164,7 +169,7 @@ void cn_follow_controls(Drive *drive, const cairn_coupled_body *bodies) {
     shift(drive, speed);
     const bool opposed = vehicle->settings.gearbox.automatic && controls->throttle * (float)vehicle->gear < 0;
     const float brake = opposed ? max_f(controls->brake, fabsf(controls->throttle)) : controls->brake;
-    
+
     for (uint32_t i = 0; i < drive->rig.wheel_count; i++) {
         const cairn_wheel_def *wheel = &drive->rig.wheels[i].def;
         const float handbrake = controls->handbrake * wheel->handbrake_torque;
@@ -216,17 +221,20 @@ static void solve_engine(const Drive *drive, float kick) {
     Vehicle *vehicle = drive->rig.vehicle;
     const cairn_engine *engine = &vehicle->settings.engine;
     float speed = 0, gripping = drive->launch_speed;
-    for (const Quad *quad = drive->quads; quad < drive->quads + divide_up(drive->rig.wheel_count, QUAD); quad++)
+    for (const Quad *quad = drive->quads; quad < drive->quads + divide_up(drive->rig.wheel_count, QUAD);
+         quad++)
         for (int i = 0; i < QUAD; i++)
-            speed += quad->drive[i] * quad->spin[i], gripping += max_f(quad->allowance[i] * quad->speed[i], 0);
+            speed += quad->drive[i] * quad->spin[i],
+                gripping += max_f(quad->allowance[i] * quad->speed[i], 0);
     const float limit =
         vehicle->settings.traction_control ? min_f(gripping, engine->max_speed) : engine->max_speed;
     // The wheels get the engine's torque, less what it takes for its own speed to follow theirs.
     const float inertia = drive->clutched ? engine->inertia : 0, response = drive->drive_response * kick;
     const float lent = inertia / kick * (vehicle->engine_speed + response * vehicle->engine_torque - speed);
     const float share = 1 / (1 + inertia * drive->drive_response);
-    const float impulse = correct(&vehicle->engine_torque, speed - limit, drive->drive_response,
-                                  share * (lent + drive->least_torque), share * (lent + drive->most_torque), kick);
+    const float impulse =
+        correct(&vehicle->engine_torque, speed - limit, drive->drive_response,
+                share * (lent + drive->least_torque), share * (lent + drive->most_torque), kick);
     turn_driven(drive, impulse);
     if (drive->clutched) vehicle->engine_speed = speed + impulse * drive->drive_response;
 }
@@ -236,12 +244,13 @@ static float mobility_of(const Drive *drive, const Axle *axle) {
 }
 
 static void solve_centre_lock(const Drive *drive, Axle *axle, const Axle *before, float kick) {
-    
+
     const float most = drive->rig.vehicle->settings.centre_lock_torque;
     float rate = 0, response = 0;
     for (int i = 0; i < 2; i++) {
         const Axle *end = i ? before : axle;
-        rate += (OF_WHEEL(drive, spin, end->def.left) + OF_WHEEL(drive, spin, end->def.right)) * (i ? -0.5f : 0.5f);
+        rate += (OF_WHEEL(drive, spin, end->def.left) + OF_WHEEL(drive, spin, end->def.right)) *
+                (i ? -0.5f : 0.5f);
         response += mobility_of(drive, end) / (end->def.left == end->def.right ? 2 : 4);
     }
     const float half = correct(&axle->centre_torque, rate, response, -most, most, kick) / 2;

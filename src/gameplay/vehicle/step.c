@@ -80,14 +80,19 @@ bool cn_plan_vehicles(Gameplay *gameplay, cairn_world *world) {
     if (table->records.count == 0) return true;
     if (!array_renew(&gameplay->memory, &gameplay->drives, table->records.count) ||
         !array_renew(&gameplay->memory, &gameplay->footprints, table->parts[WHEELS].count) ||
-        !array_renew(&gameplay->memory, &gameplay->quads, table->parts[WHEELS].count / QUAD + table->records.count))
+        !array_renew(&gameplay->memory, &gameplay->quads,
+                     table->parts[WHEELS].count / QUAD + table->records.count))
         return false;
     const float dt = (float)cairn_world_step_length(world);
     for (uint32_t i = 0; i < table->records.count; i++) {
         const Entry *entry = entry_at(table, i);
         if (!is_moved_by_forces(world, entry->body)) continue;
-        *array_push(&gameplay->drives) = (Drive){entry->id, table, rig_in(table, (const Vehicle *)entry),
-            gameplay->footprints.items + entry->parts[WHEELS].first, gameplay->quads.items + gameplay->quads.count, .dt = dt};
+        *array_push(&gameplay->drives) = (Drive){entry->id,
+                                                 table,
+                                                 rig_in(table, (const Vehicle *)entry),
+                                                 gameplay->footprints.items + entry->parts[WHEELS].first,
+                                                 gameplay->quads.items + gameplay->quads.count,
+                                                 .dt = dt};
         gameplay->quads.count += divide_up(entry->parts[WHEELS].count, QUAD);
     }
     cairn_world_run_tasks(world, gameplay->drives.count, VEHICLES_A_TASK, probe_vehicles,
