@@ -47,14 +47,6 @@ static void unite_manifolds(void *context, uint32_t begin, uint32_t end, uint32_
                                           islands->state, islands->state->awake.links.items[i].bodies));
 }
 
-void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b) {
-    const Ends ends = ends_of(islands->state, (uint32_t[]){body_a, body_b});
-    if (is_awake(ends.places[0] | ends.places[1]))
-        unite(islands->parents.items, ends);
-    else if (is_awake(ends.places[0]) || is_awake(ends.places[1]))
-        cn_flag_island(islands->state, is_awake(ends.places[0]) ? body_b : body_a);
-}
-
 // A row that another's force bounds is solved in step with it.
 static void unite_joint(const State *state, Islands *islands, uint32_t index) {
     const ActiveJoint *joint = &state->awake.joints.items[index];
@@ -166,19 +158,15 @@ static bool reserve(const Awake *awake, Islands *islands, Memory *memory) {
            array_resize(memory, &islands->joint_ends, joints);
 }
 
-bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Couplings *couplings,
-                      Tools tools) {
+bool cn_build_islands(State *state, Islands *islands, Couplings *couplings, Tools tools) {
     const Awake *awake = &state->awake;
     if (cn_tie_couplings(state, couplings)) islands->topology = awake->topology - 1;
-    if (islands->topology == awake->topology && extensions->count == 0) return true;
+    if (islands->topology == awake->topology) return true;
     if (!reserve(awake, islands, tools.memory)) return false;
     islands->state = state;
     cn_parallel_for(tools.tasks, awake->movers.count, MOVERS_A_CHUNK, part_movers, islands);
     cn_parallel_for(tools.tasks, awake->joints.count, LINKS_A_CHUNK, unite_joints, islands);
     cn_parallel_for(tools.tasks, awake->links.count, LINKS_A_CHUNK, unite_manifolds, islands);
-    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
-         extension++)
-        if (extension->link) extension->link(extension->self, islands);
     unite_couplings(couplings, islands);
 
     number_islands(islands);

@@ -4,7 +4,6 @@
 #define CAIRN_DYNAMICS_ISLANDS_H
 
 #include "dynamics/couplings.h"
-#include "dynamics/extensions.h"
 #include "dynamics/state.h"
 
 typedef struct {
@@ -26,7 +25,7 @@ typedef struct {
     uint32_t mover; // of one that is dynamic
 } JointEnds;
 
-struct Islands {
+typedef struct {
     uint64_t topology; // that they were built for
     uint64_t builds;
     State *state;
@@ -36,14 +35,10 @@ struct Islands {
     ARRAY(SharedCount) parents; // likewise, while they are being built
     ARRAY(Ends) manifold_ends;
     ARRAY(JointEnds) joint_ends;
-};
+} Islands;
 
 // Does nothing if the graph is as it was.
-bool cn_build_islands(State *state, Islands *islands, const Extensions *extensions, Couplings *couplings,
-                      Tools tools);
-
-// For an extension's `link`. If only one of the two is awake, the other wakes at the next step.
-void cn_link_bodies(Islands *islands, uint32_t body_a, uint32_t body_b);
+bool cn_build_islands(State *state, Islands *islands, Couplings *couplings, Tools tools);
 
 void cn_release_islands(Memory *memory, Islands *islands);
 

@@ -25,19 +25,6 @@ static bool timed(Stopwatch *watch, cairn_stage stage, bool outcome) {
     return outcome;
 }
 
-static bool start_extensions(const Extensions *extensions) {
-    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
-         extension++)
-        if (extension->before_step && !extension->before_step(extension->self)) return false;
-    return true;
-}
-
-static void finish_extensions(const Extensions *extensions) {
-    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
-         extension++)
-        if (extension->after_step) extension->after_step(extension->self);
-}
-
 static Tools begin_work(cairn_world *world) {
     world->state.awake.epoch++;
     return (Tools){&world->memory, world->tasks, &world->rules};
@@ -101,7 +88,7 @@ static bool plan(cairn_world *world, Tools tools, Stopwatch *watch) {
         timed(watch, CAIRN_STAGE_ISLANDS,
               cn_attach_supplied(state, &world->contacts.order, tools.memory) &&
                   cn_choose_groups(state, &world->groups, tools.memory) &&
-                  cn_build_islands(state, &world->islands, &world->extensions, &world->couplings, tools) &&
+                  cn_build_islands(state, &world->islands, &world->couplings, tools) &&
                   cn_plan_solver(state, &world->islands, &world->groups, &world->solver, tools) &&
                   cn_plan_couplings(&world->islands, &world->solver, &world->couplings, tools.memory) &&
                   cn_list_waived_pairs(&state->awake, &world->waived, tools.memory)) &&
@@ -131,11 +118,9 @@ bool cn_step(cairn_world *world, uint32_t steps_left) {
     Stopwatch watch = {.latest = cn_seconds()};
     ContactCounts counts = {0};
     cn_drive_to_targets(state, steps_left);
-    if (!start_extensions(&world->extensions) || !collide(world, tools, &watch, &counts) ||
-        !plan(world, tools, &watch))
-        return false;
+    if (!collide(world, tools, &watch, &counts) || !plan(world, tools, &watch)) return false;
 
-    cn_solve(state, &world->extensions, &world->couplings, &world->solver, tools.tasks);
+    cn_solve(state, &world->couplings, &world->solver, tools.tasks);
     cn_undo_overflows(state, &world->islands);
     cn_detach_supplied(state, true);
     cn_reach_targets(state, steps_left);
@@ -154,7 +139,6 @@ bool cn_step(cairn_world *world, uint32_t steps_left) {
     cn_put_islands_to_sleep(state, &world->islands, &world->sleep);
     timed(&watch, CAIRN_STAGE_SLEEP, true);
     state->awake.steps++;
-    finish_extensions(&world->extensions);
     record_faults(world, &counts);
     record_profile(world, &watch, &counts);
     return true;

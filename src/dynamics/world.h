@@ -37,7 +37,6 @@ typedef enum { IDLE, IN_HOOK, IN_STEP } Activity;
 
 struct cairn_world {
     State state;
-    Extensions extensions;
     Couplings couplings;
     Rules rules;
     Modules modules;

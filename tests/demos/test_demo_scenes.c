@@ -69,7 +69,7 @@ TEST(every_scene_stays_finite_and_in_bounds) {
             assert_in_bounds(stage.scene->name, i * stride);
         }
     }
-    assert_at_least(index, 40);
+    assert_at_least(index, 45);
 }
 
 TEST(the_cradle_sends_on_as_many_balls_as_strike_it) {
@@ -123,6 +123,51 @@ TEST(the_last_domino_falls) {
     for (uint32_t i = 0; i < count; i++) assert_true(uprightness(i) < 0.8f);
 }
 
+static cairn_point player(void) { return cairn_body_pose(world, stage.player).position; }
+
+TEST(the_walker_goes_up_the_stairs_and_down_the_ramp_until_a_player_takes_over) {
+    open_scene("playground");
+    run(240);
+    assert_near(player().y, 2.16, 0.03);
+    run(300);
+    assert_near(player().y, 0, 0.03);
+    const cairn_point before = player();
+    stage.pad = (Pad){.is_held = true, .forward = -1};
+    run(30);
+    assert_near(player().z - before.z, 3.5 / 2, 0.15);
+}
+
+TEST(the_car_and_the_boat_go_round_and_stay_upright) {
+    for (int boat = 0; boat < 2; boat++) {
+        open_scene(boat ? "harbour" : "rally");
+        double angle = 0;
+        for (int second = 0; second < by_effort(1, 20, 60); second++) {
+            run(60);
+            angle += remainder(atan2(player().z, player().x) - angle, TURN);
+            assert_near(hypot(player().x, player().z), boat ? 9 : 22, 4);
+        }
+        assert_at_least(angle, by_effort(0, 4, 12));
+        const cairn_quat q = cairn_body_pose(world, stage.player).rotation;
+        assert_at_least(1 - 2 * (q.x * q.x + q.z * q.z), 0.8);
+    }
+}
+
+TEST(the_puppets_fall_when_they_are_let_go) {
+    open_scene("puppets");
+    run(60);
+    assert_near(player().y, 1.22, 0.05);
+    stage.pad = (Pad){.is_held = true, .crouch = true};
+    run(120);
+    assert_at_most(player().y, 0.6);
+}
+
+TEST(the_cannonball_shatters_three_panes_and_a_pillar) {
+    open_scene("shatter");
+    uint32_t broken = 0;
+    for (int step = 0; step < 70; step++) run(1), broken += cairn_world_breakages(world).count;
+    assert_at_least(broken, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_stays_finite_and_in_bounds),
@@ -132,6 +177,10 @@ int main(void) {
         cmocka_unit_test(the_conveyor_puts_each_parcel_in_its_own_bin),
         cmocka_unit_test(the_tower_stands_until_it_is_shot),
         cmocka_unit_test(the_last_domino_falls),
+        cmocka_unit_test(the_walker_goes_up_the_stairs_and_down_the_ramp_until_a_player_takes_over),
+        cmocka_unit_test(the_car_and_the_boat_go_round_and_stay_upright),
+        cmocka_unit_test(the_puppets_fall_when_they_are_let_go),
+        cmocka_unit_test(the_cannonball_shatters_three_panes_and_a_pillar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

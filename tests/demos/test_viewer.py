@@ -1,5 +1,6 @@
 """The viewer: pictures with no display, and the real window on a virtual one."""
 
+import math
 import os
 import re
 import struct
@@ -193,6 +194,22 @@ class Window(InFolder):
 
         self.do("key", "F12")
         self.wait_for((self.folder / "cairn-1.png").exists)
+        self.quit()
+
+    def test_a_user_walks_and_jumps_in_a_level_of_their_own(self):
+        (self.folder / "yard.obj").write_text(YARD)
+        self.start(os.environ["CAIRN"], "view", "yard.obj", "--drop", "1", "--size", "160x90")
+        self.do("key", "g")
+        place = r"playing at \((\S+), (\S+), (\S+)\)"
+        start = [float(value) for value in self.title(place).groups()]
+        self.do("keydown", "w")
+        self.addCleanup(self.do, "keyup", "w")
+        self.wait_for(lambda: math.dist(start, map(float, self.title(place).groups())) > 1.5)
+        self.do("keyup", "w", "keydown", "space")
+        self.addCleanup(self.do, "keyup", "space")
+        self.wait_for(lambda: float(self.title(place)[2]) > 0.5)
+        self.do("keyup", "space", "key", "g")
+        self.title(r"bodies$")
         self.quit()
 
     def test_the_panel_changes_substeps_threads_lanes_and_broad_phase(self):

@@ -13,7 +13,7 @@ target_link_libraries(wrapped_api PUBLIC busy_scene)
 set_source_files_properties(${support}/random_calls.c PROPERTIES
   COMPILE_OPTIONS "-include;${CMAKE_CURRENT_BINARY_DIR}/wrappers.h" OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/wrappers.h)
 
-foreach(name bodies body_changes broad_phases contacts drawing errors events extensions extremes filters materials memory
+foreach(name bodies body_changes broad_phases contacts drawing errors events extremes filters materials memory
              module_steps nearby queries sensors sleep stepping streaming supplied)
   cairn_add_test(${name} LINK busy_scene)
 endforeach()

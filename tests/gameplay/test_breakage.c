@@ -1,44 +1,13 @@
 #include "gameplay/playing.h"
 
-typedef struct {
-    double mass;
-    cairn_vec3 linear, angular; // the second about the origin
-} Momentum;
-
-static Momentum momentum_of(const cairn_world *world, const cairn_body *bodies, uint32_t count) {
-    double mass = 0, sums[6] = {0};
-    for (const cairn_body *body = bodies; body < bodies + count; body++) {
-        const cairn_mass own = cairn_body_mass(world, *body);
-        const cairn_quat q = cairn_body_pose(world, *body).rotation;
-        const cairn_vec3 v = cairn_body_velocity(world, *body);
-        const cairn_vec3 w =
-            rotated((cairn_quat){-q.x, -q.y, -q.z, q.w}, cairn_body_angular_velocity(world, *body));
-        const cairn_inertia i = own.inertia;
-        const cairn_vec3 spin =
-            rotated(q, vector(i.xx * w.x + i.xy * w.y + i.xz * w.z, i.xy * w.x + i.yy * w.y + i.yz * w.z,
-                              i.xz * w.x + i.yz * w.y + i.zz * w.z));
-        const cairn_vec3 orbit =
-            cross_of(from_to(point(0, 0, 0), cairn_body_centre_of_mass(world, *body)), v);
-        const double terms[6] = {own.mass * v.x,
-                                 own.mass * v.y,
-                                 own.mass * v.z,
-                                 spin.x + own.mass * orbit.x,
-                                 spin.y + own.mass * orbit.y,
-                                 spin.z + own.mass * orbit.z};
-        for (int k = 0; k < 6; k++) sums[k] += terms[k];
-        mass += own.mass;
-    }
-    return (Momentum){mass, vector(sums[0], sums[1], sums[2]), vector(sums[3], sums[4], sums[5])};
-}
-
 static void assert_same_vector(cairn_vec3 got, cairn_vec3 wanted) {
     assert_at_most(length_of(vector(got.x - wanted.x, got.y - wanted.y, got.z - wanted.z)),
                    0.001 * length_of(wanted));
 }
 
-static void assert_same_momentum(Momentum got, Momentum wanted) {
+static void assert_same_momentum(Totals got, Totals wanted) {
     assert_near(got.mass, wanted.mass, 0.001 * wanted.mass);
-    assert_same_vector(got.linear, wanted.linear), assert_same_vector(got.angular, wanted.angular);
+    assert_same_vector(got.momentum, wanted.momentum), assert_same_vector(got.angular, wanted.angular);
 }
 
 static bool holds(const cairn_shape *shape, cairn_vec3 at) {
@@ -100,10 +69,10 @@ TEST(the_pieces_of_any_convex_body_keep_its_mass_and_momentum) {
         const cairn_body whole = add_body(world, def);
         assert_ok(cairn_collider_set_transform(world, collider_of(world, whole),
                                                (cairn_transform){{0.3f, 0, 1}, random_rotation(&random)}));
-        const Momentum before = momentum_of(world, &whole, 1);
+        const Totals before = totals_among(world, &whole, 1);
         cairn_body bodies[30];
         assert_ok(cairn_body_break(world, whole, pieces, bodies));
-        assert_same_momentum(momentum_of(world, bodies, info.child_count), before);
+        assert_same_momentum(totals_among(world, bodies, info.child_count), before);
         assert_true(!cairn_body_exists(world, whole) && cairn_body_user(world, bodies[0]) == 77);
         cairn_shape_release(pieces);
         finish(world);
@@ -126,7 +95,7 @@ TEST(a_body_breaks_only_above_its_threshold_and_the_blow_goes_on) {
         if (trial == 2) breakable.pieces = cairn_shape_fracture(def.shape, NULL, NULL, NULL);
         cairn_body bodies[13] = {add_body(world, shot), add_breakable(world, def, breakable)};
         cairn_shape_release(breakable.pieces);
-        const Momentum before = momentum_of(world, bodies, 2);
+        const Totals before = totals_among(world, bodies, 2);
         for (int step = 0; step < 30 && !cairn_world_breakages(world).count; step++) run_steps(world, 1);
         const cairn_breakages breakages = cairn_world_breakages(world);
         assert_int_equal(breakages.count, trial > 0);
@@ -137,7 +106,7 @@ TEST(a_body_breaks_only_above_its_threshold_and_the_blow_goes_on) {
             assert_near(event.impulse, 270, 3);
             assert_near(cairn_body_velocity(world, bodies[0]).x, 30 - 100 / 10.0, 0.1);
             memcpy(bodies + 1, breakages.pieces + event.first_piece, 12 * sizeof *bodies);
-            assert_same_momentum(momentum_of(world, bodies, 13), before);
+            assert_same_momentum(totals_among(world, bodies, 13), before);
             run_steps(world, 1);
             assert_int_equal(cairn_world_breakages(world).count, 0);
         }
@@ -161,7 +130,7 @@ TEST(a_ball_goes_through_a_fixed_pane_and_pieces_can_break_again) {
     assert_at_least(position_of(world, ball).x, 10);
     assert_between(count, 4, 9);
     assert_int_equal(total, 3 + 7 * count);
-    assert_near(momentum_of(world, bodies, total).mass - cairn_body_mass(world, ball).mass, 80, 0.01);
+    assert_near(totals_among(world, bodies, total).mass - cairn_body_mass(world, ball).mass, 80, 0.01);
     finish(world);
 }
 

@@ -62,8 +62,7 @@ static cairn_point find_spot(Level *level) {
 typedef struct {
     cairn_character character;
     cairn_point last, landmark; // a step ago; where it last got a metre from
-    int orders_there, jumps;
-    bool from_behind; // it has met the back of a one-sided triangle, and may rightly be in that
+    int orders_there;
 } Walker;
 
 static void give_order(Level *level, Walker *walker) {
@@ -88,14 +87,16 @@ static void check_walker(Level *level, Walker *walker) {
             ask_level(level, cairn_query_ray(raised(walker->last, height), from_to(walker->last, at)));
         const bool chord = i == 0 && hit.found &&
                            !ask_level(level, cairn_query_ray(raised(at, 0.9), vector(0, -0.7, 0))).found;
-        if (hit.found && !chord && !walker->from_behind)
-            fail_msg("through the level at %g %g %g", at.x, at.y, at.z);
+        if (hit.found && !chord) fail_msg("through the level at %g %g %g", at.x, at.y, at.z);
     }
-    const cairn_hit near = ask_level(level, cairn_query_closest(NULL, pose_at(raised(at, 0.62)), 0.25f));
-    walker->jumps = near.found ? walker->jumps + 1 : 0;
     if (distance_between(at, walker->landmark) > 1) walker->landmark = at, walker->orders_there = 0;
     if (walker->orders_there > 60) fail_msg("stuck at %g %g %g", at.x, at.y, at.z);
     walker->last = at;
+}
+
+// It rightly is for a moment when it comes through one from behind.
+static bool is_in_a_triangle(const Level *level, const Walker *walker) {
+    return ask_level(level, cairn_query_closest(NULL, pose_at(raised(walker->last, 0.62)), 0.25f)).found;
 }
 
 static void roam(cairn_shape *shape, uint64_t seed) {
@@ -117,11 +118,12 @@ static void roam(cairn_shape *shape, uint64_t seed) {
         run_steps(level.world, 1);
         for (int i = 0; i < WALKERS; i++)
             check_walker(&level, &walkers[i]), grounded += is_grounded(level.world, walkers[i].character),
-                inside += walkers[i].jumps > 0;
+                inside += is_in_a_triangle(&level, &walkers[i]);
     }
     print_message("on the ground %.1f%%, and in a triangle %.3f%%\n", 100.0 * grounded / steps / WALKERS,
                   100.0 * inside / steps / WALKERS);
     assert_at_least(grounded, 0.4 * steps * WALKERS);
+    assert_at_most(inside, 0.002 * steps * WALKERS);
     finish(level.world);
 }
 

@@ -343,6 +343,33 @@ TEST(a_lorry_of_twelve_wheels_shares_its_load_and_drives) {
     finish(world);
 }
 
+typedef struct {
+    int lines;
+    double lowest;
+} Sketch;
+
+static void take_line(void *context, cairn_point from, cairn_point to, cairn_colour colour) {
+    Sketch *sketch = context;
+    (void)colour;
+    sketch->lines++, sketch->lowest = fmin(sketch->lowest, fmin(from.y, to.y));
+}
+
+TEST(the_wheels_are_drawn_touching_the_road) {
+    cairn_world *world = make_empty_world();
+    const cairn_body road = add_static(world, block_def(vector(20, 1, 20), point(0, -1, 0), false));
+    Car car;
+    car.def = cairn_car_defaults(car.wheels, car.axles);
+    place_car(world, &car, 1300, pose_at(point(0, 0.6, 0)));
+    run_for(world, 2);
+    assert_ok(cairn_body_destroy(world, road));
+    Sketch sketch = {0, 1};
+    cairn_drawer drawer = cairn_drawer_defaults();
+    drawer.line = take_line, drawer.context = &sketch;
+    assert_ok(cairn_world_draw(world, &drawer));
+    assert_near(sketch.lowest, 0, 0.01);
+    finish(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parked_slope),
@@ -359,6 +386,7 @@ int main(void) {
         cmocka_unit_test(a_cast_wheel_bridges_a_crack_that_a_ray_falls_into),
         cmocka_unit_test(it_drives_a_loose_deck_backward_and_weighs_on_it),
         cmocka_unit_test(a_lorry_of_twelve_wheels_shares_its_load_and_drives),
+        cmocka_unit_test(the_wheels_are_drawn_touching_the_road),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

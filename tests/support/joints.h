@@ -104,14 +104,13 @@ static inline double widest_gap(const cairn_world *world) {
 }
 
 typedef struct {
-    double energy;                // kinetic, and of height
+    double mass, energy;          // kinetic, and of height
     cairn_vec3 momentum, angular; // the second about the origin
 } Totals;
 
-static inline Totals totals_of(const cairn_world *world) {
-    static cairn_body bodies[MOST_MEASURED];
+static inline Totals totals_among(const cairn_world *world, const cairn_body *bodies, uint32_t count) {
     Totals totals = {0};
-    for (uint32_t i = cairn_world_bodies(world, bodies, MOST_MEASURED); i--;) {
+    for (uint32_t i = count; i--;) {
         const cairn_mass mass = cairn_body_mass(world, bodies[i]);
         const cairn_inertia t = mass.inertia;
         const cairn_quat q = cairn_body_pose(world, bodies[i]).rotation;
@@ -124,6 +123,7 @@ static inline Totals totals_of(const cairn_world *world) {
                               dot_of(vector(t.xz, t.yz, t.zz), w)));
         const cairn_vec3 p = vector(mass.mass * v.x, mass.mass * v.y, mass.mass * v.z),
                          orbit = cross_of(centre, p);
+        totals.mass += mass.mass;
         totals.energy +=
             (dot_of(p, v) + dot_of(own, spin)) / 2 - mass.mass * dot_of(cairn_world_gravity(world), centre);
         totals.momentum = vector(totals.momentum.x + p.x, totals.momentum.y + p.y, totals.momentum.z + p.z);
@@ -131,6 +131,11 @@ static inline Totals totals_of(const cairn_world *world) {
                                 totals.angular.z + own.z + orbit.z);
     }
     return totals;
+}
+
+static inline Totals totals_of(const cairn_world *world) {
+    static cairn_body bodies[MOST_MEASURED];
+    return totals_among(world, bodies, cairn_world_bodies(world, bodies, MOST_MEASURED));
 }
 
 // The worst of a run. Energies are in J above that at its start.

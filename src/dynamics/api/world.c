@@ -122,12 +122,6 @@ void cairn_world_destroy(cairn_world *world) {
     cn_release(&memory, world, sizeof *world);
 }
 
-bool cn_world_add_extension(cairn_world *world, Extension extension) {
-    if (world->extensions.count == MAX_EXTENSIONS) return false;
-    world->extensions.items[world->extensions.count++] = extension;
-    return true;
-}
-
 // ---- Settings
 
 static const Settings *settings_of(const cairn_world *world) {

@@ -70,7 +70,7 @@ typedef struct {
 } PlannedJoint;
 
 // One pass over bodies or constraints.
-typedef struct Pass {
+typedef struct {
     State *state;
     Bodies bodies;
     const uint32_t *movers;     // by slot; NONE for FIXED_SLOT

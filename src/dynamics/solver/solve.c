@@ -19,7 +19,6 @@ enum {
 
 typedef struct {
     State *state;
-    const Extensions *extensions;
     const Couplings *couplings;
     const Solver *solver;
 } Step;
@@ -151,15 +150,6 @@ static void bounce(Work *work) {
     }
 }
 
-static void call_extensions(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)begin, (void)end, (void)worker;
-    const Work *work = context;
-    const Extensions *extensions = work->step->extensions;
-    for (const Extension *extension = extensions->items; extension < extensions->items + extensions->count;
-         extension++)
-        if (extension->substep) extension->substep(extension->self, &work->pass);
-}
-
 static uint32_t first_coupling(const Work *work) {
     const Couplings *couplings = work->step->couplings;
     const ptrdiff_t batch = work->batch - work->step->solver->schedule.batches.items;
@@ -186,7 +176,6 @@ static void solve_batch(Work *work) {
         pass->kick = work->next_kick, pass->kicks = kick;
         pass->lead = kick == substeps ? 0 : pass->h / 2;
         pass->ahead = kick == substeps ? LAST_LOOK_AHEAD * pass->h : pass->h;
-        if (work->step->extensions->count) once(work, call_extensions);
         if (first_coupling(work) != NONE) once(work, call_couplings);
         if (bouncy) bounce(work);
         repeat_joints(work, SWEEP);
@@ -251,9 +240,8 @@ static void solve_own_batches(void *context, uint32_t begin, uint32_t end, uint3
             start_batch(step, &schedule->batches.items[i], worker * schedule->own_arena, NULL);
 }
 
-void cn_solve(State *state, const Extensions *extensions, const Couplings *couplings, Solver *solver,
-              Tasks *tasks) {
-    Step step = {state, extensions, couplings, solver};
+void cn_solve(State *state, const Couplings *couplings, Solver *solver, Tasks *tasks) {
+    Step step = {state, couplings, solver};
     const Batch *batches = solver->schedule.batches.items;
     cn_parallel_for(tasks, solver->schedule.batches.count, 1, solve_own_batches, &step);
     for (int last = 0; last < 2; last++)

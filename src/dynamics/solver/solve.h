@@ -22,8 +22,7 @@ bool cn_plan_solver(const State *state, const Islands *islands, const Groups *gr
 // Lists the couplings by batch, and finds their bodies' slots.
 bool cn_plan_couplings(const Islands *islands, const Solver *solver, Couplings *couplings, Memory *memory);
 
-void cn_solve(State *state, const Extensions *extensions, const Couplings *couplings, Solver *solver,
-              Tasks *tasks);
+void cn_solve(State *state, const Couplings *couplings, Solver *solver, Tasks *tasks);
 
 void cn_release_solver(Memory *memory, Solver *solver);
 
