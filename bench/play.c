@@ -94,7 +94,7 @@ static void run_crowd(const char *name, int count, float lowest, void (*order)(i
 // One that has strayed turns for home.
 static void order_character(int index) {
     const Point at = engine_character_position(index), home = homes[index];
-    const float any = random_between(0, 2 * PI),
+    const float any = random_between(0, (float)(2 * PI)),
                 heading = distance(at, home) > 5 ? (float)atan2(home.z - at.z, home.x - at.x) : any,
                 speed = random_between(1, 5);
     engine_walk(index, (Vec){speed * cosf(heading), 0, speed * sinf(heading)},
@@ -124,7 +124,7 @@ static void drive(bool by_shape) {
         const int row = i / 10;
         const Point at = above_ground(25 * (i % 10) - 112, 25 * row - 112, 0.8);
         BodyDesc body = body_at(chassis, at.x, at.y, at.z);
-        body.density = 1300 / 3.4f, body.rotation = turn((Vec){0, 1, 0}, random_between(0, 2 * PI));
+        body.density = 1300 / 3.4f, body.rotation = turn((Vec){0, 1, 0}, random_between(0, (float)(2 * PI)));
         engine_add_car(add(body), by_shape);
     }
     run_crowd(by_shape ? "cars_by_shape" : "cars_by_ray", CARS, -2, order_car, place_of_car);

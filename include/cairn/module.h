@@ -76,8 +76,8 @@ enum { CAIRN_MAX_MODULES = 32 };
 
 cairn_module_def cairn_module_defaults(void);
 
-/* Each module of a world has a name of its own, and they run in the order of their names. One cannot be added
- * or removed from another's step. */
+/* Each module of a world has a name of its own, and they run in the order of their names, but with the
+ * library's own nearest to the step. One cannot be added or removed from another's step. */
 cairn_status cairn_world_add_module(cairn_world *world, const cairn_module_def *def);
 cairn_status cairn_world_remove_module(cairn_world *world, const char *name);
 

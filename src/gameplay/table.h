@@ -48,7 +48,7 @@ static inline Entry *entry_at(const Table *table, uint32_t index) {
 
 // Null if it has none.
 static inline void *parts_of(const Table *table, const Entry *entry, int list) {
-    if (entry->parts[list].count == 0) return NULL;
+    if (entry->parts[list].count == 0 || !table->kind->parts[list].layout) return NULL;
     return (char *)table->parts[list].items +
            entry->parts[list].first * table->kind->parts[list].layout->size;
 }

@@ -97,7 +97,7 @@ TEST(a_desync_is_named_by_its_object_and_field) {
 // The file may never change. It is the scene as the second vase breaks.
 TEST(the_file_of_version_1_opens_whole) {
     cairn_world *world = make_fresh_world();
-    cairn_vehicle vehicles[2];
+    cairn_vehicle vehicles[2] = {0};
     cairn_wheel_def wheels[4];
     assert_ok(cairn_world_load_file(world, SAVES "/gameplay-1.cairn", NULL, NULL));
     assert_true(cairn_world_characters(world, NULL, 0) == 5 &&

@@ -29,17 +29,22 @@ static void drop_forces(State *state, bool *has_forces, void (*drop)(Mover *)) {
 
 // ---- Modules
 
+// The library's own come nearest to the step, so that no other can change what they have planned for it.
 // False if memory ran out.
 static bool run_modules(cairn_world *world, cairn_moment moment) {
     bool done = true;
     world->activity = IN_HOOK, world->modules_run = true;
     world->couplings.open = moment == CAIRN_BEFORE_STEP;
     world->couplings.list.count = world->couplings.members.count = 0;
-    FOR_BUSY_MODULES(module, &world->modules) {
-        const cairn_module_def *def = &module->def;
-        if (moment == CAIRN_BEFORE_STEP && def->before_step)
-            done = done && def->before_step(def->context, world);
-        if (moment == CAIRN_AFTER_STEP && def->after_step) def->after_step(def->context, world);
+    for (int later = 0; later < 2; later++) {
+        FOR_BUSY_MODULES(module, &world->modules) {
+            const cairn_module_def *def = &module->def;
+            const bool is_own = strncmp(module->name, "cairn.", strlen("cairn.")) == 0;
+            if (moment == CAIRN_BEFORE_STEP && is_own == later && def->before_step)
+                done = done && def->before_step(def->context, world);
+            if (moment == CAIRN_AFTER_STEP && is_own != later && def->after_step)
+                def->after_step(def->context, world);
+        }
     }
     world->activity = IDLE, world->modules_run = world->couplings.open = false;
     return done;

@@ -86,12 +86,12 @@ cairn_coupling_function cn_start_wheels, cn_solve_wheels;
 // ---- tyres.c
 
 // Gives the bodies the forces that four wheels hold.
-void cn_apply_tyres(const Drive *drive, uint32_t quad, cairn_coupled_body *bodies, float kick);
+void cn_apply_tyres(const Drive *drive, uint32_t index, cairn_coupled_body *bodies, float kick);
 
 // Gives the wheels theirs, and measures their springs.
-void cn_kick_tyres(const Drive *drive, uint32_t quad, const cairn_coupled_body *bodies, float kick);
+void cn_kick_tyres(const Drive *drive, uint32_t index, const cairn_coupled_body *bodies, float kick);
 
-void cn_solve_tyres(const Drive *drive, uint32_t quad, cairn_coupled_body *bodies,
+void cn_solve_tyres(const Drive *drive, uint32_t index, cairn_coupled_body *bodies,
                     const cairn_substep *substep);
 
 #endif

@@ -251,7 +251,7 @@ static void solve_centre_lock(const Drive *drive, Axle *axle, const Axle *before
         const Axle *end = i ? before : axle;
         rate += (OF_WHEEL(drive, spin, end->def.left) + OF_WHEEL(drive, spin, end->def.right)) *
                 (i ? -0.5f : 0.5f);
-        response += mobility_of(drive, end) / (end->def.left == end->def.right ? 2 : 4);
+        response += mobility_of(drive, end) / (end->def.left == end->def.right ? 2.0f : 4.0f);
     }
     const float half = correct(&axle->centre_torque, rate, response, -most, most, kick) / 2;
     turn_axle(drive, axle, half, half), turn_axle(drive, before, -half, -half);
