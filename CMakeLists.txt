@@ -19,7 +19,7 @@ target_include_directories(cairn PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 
 foreach(folder core broadphase collision/shapes collision/contact collision/query collision/decompose collision/cooked
-               dynamics gameplay assembly)
+               dynamics gameplay soft assembly)
   add_subdirectory(src/${folder})
 endforeach()
 if(CAIRN_BUILD_IO)

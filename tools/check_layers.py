@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # A layer includes only itself and those before it.
-LAYERS = ["core", "broadphase", "collision", "dynamics", "soft", "gameplay", "assembly", "io"]
+LAYERS = ["core", "broadphase", "collision", "dynamics", "gameplay", "soft", "assembly", "io"]
 
 # Outside headers, and the only part of src that may include each.
 CONFINED = {

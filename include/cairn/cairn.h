@@ -27,6 +27,7 @@
 #include "save.h"
 #include "shape.h"
 #include "snapshot.h"
+#include "soft.h"
 #include "types.h"
 #include "vehicle.h"
 #include "water.h"

@@ -30,7 +30,7 @@ typedef struct cairn_substep {
  * for callbacks, and of the world's dynamic bodies may read only its own. */
 typedef void cairn_coupling_function(void *context, const cairn_substep *substep, cairn_coupled_body *bodies);
 
-enum { CAIRN_MAX_COUPLED_BODIES = 256 };
+enum { CAIRN_MAX_COUPLED_BODIES = 1 << 24 };
 
 typedef struct cairn_coupling_def {
     uint32_t cookie;          /* set by cairn_coupling_defaults */

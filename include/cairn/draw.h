@@ -74,9 +74,10 @@ typedef struct cairn_drawer {
     bool interpolate; /* shapes and joints are drawn at their render poses; true */
     void *context;
     void (*line)(void *context, cairn_point from, cairn_point to, cairn_colour colour);
-    /* These two may be null, and are then drawn with lines. */
+    /* These may be null, and are then drawn with lines. */
     void (*point)(void *context, cairn_point at, cairn_colour colour);
     void (*shape)(void *context, const cairn_drawn_shape *drawn);
+    void (*soft)(void *context, cairn_soft soft, cairn_colour colour); /* see cairn_soft_read */
 } cairn_drawer;
 
 cairn_drawer cairn_drawer_defaults(void);

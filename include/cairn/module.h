@@ -64,7 +64,7 @@ typedef struct cairn_module_def {
      * world. `before_step` returns false if memory ran out. A step that is tried again calls it again. */
     bool (*before_step)(void *context, cairn_world *world);
     void (*after_step)(void *context, cairn_world *world);
-    /* Its part of cairn_world_draw. It may read the world, and none of the drawer's functions is null. */
+    /* Its part of cairn_world_draw. It may read the world, and only the drawer's `soft` may be null. */
     void (*draw)(void *context, const cairn_world *world, const cairn_drawer *drawer);
     uint64_t (*bytes)(void *context);    /* that it has allocated, for the world's counters */
     void (*clear_events)(void *context); /* when the world clears its own */

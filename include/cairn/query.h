@@ -37,7 +37,8 @@ typedef struct cairn_query_filter {
     uint64_t mask;   /* a collider's category must share a bit with it; every bit */
     bool ignore_static, ignore_kinematic, ignore_dynamic; /* false */
     bool ignore_sensors;                                  /* true */
-    const cairn_body *ignored_bodies;                     /* borrowed; a stale handle matches nothing */
+    bool ignore_soft;                 /* false. Only rays meet soft bodies, which count as dynamic too. */
+    const cairn_body *ignored_bodies; /* borrowed; a stale handle matches nothing */
     uint32_t ignored_body_count;
     const cairn_collider *ignored_colliders; /* likewise */
     uint32_t ignored_collider_count;
@@ -57,6 +58,8 @@ typedef struct cairn_hit {
     cairn_vec3 normal; /* unit, out of what was found */
     cairn_body body;   /* null, with no world */
     cairn_collider collider;
+    cairn_soft soft; /* if it is not null, those two are; `triangle` is as cairn_soft_triangles has it, or a
+                        rope's segment */
     uint32_t child, triangle; /* in the caller's own numbering; 0 if the shape has none */
     float weights[3];         /* the point's barycentric coordinates in that triangle */
     uint32_t material_index;  /* of the triangle, cell or child */

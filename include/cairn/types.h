@@ -94,6 +94,9 @@ typedef struct cairn_collider {
 typedef struct cairn_joint {
     uint64_t id;
 } cairn_joint;
+typedef struct cairn_soft {
+    uint64_t id;
+} cairn_soft;
 
 typedef struct cairn_shape cairn_shape;
 typedef struct cairn_world cairn_world;

@@ -11,6 +11,15 @@
 // The farthest that a world position may be from the origin, in m. Doubles resolve 0.1 um there.
 #define MAX_COORDINATE 1e9
 
+static inline double within_range(double x) {
+    return x < -MAX_COORDINATE ? -MAX_COORDINATE : x > MAX_COORDINATE ? MAX_COORDINATE : x;
+}
+
+// The nearest point that the world's calls accept.
+static inline cairn_point within_world(cairn_point p) {
+    return (cairn_point){within_range(p.x), within_range(p.y), within_range(p.z)};
+}
+
 #define GREATEST_SPEED 1e6 // m/s or rad/s that a call may give
 #define GREATEST_FRICTION 1000
 

@@ -2,11 +2,6 @@
 
 #include "dynamics/handles.h"
 
-static bool filters_meet(const cairn_filter *a, const cairn_filter *b) {
-    if (a->group != 0 && a->group == b->group) return a->group > 0;
-    return a->category & b->mask && b->category & a->mask;
-}
-
 static bool senses(const Collider *sensor, const Collider *visitor, Place visitors) {
     return !is_sensor(visitor) && (!(visitors & PLACE_STATIC) || sensor->flags & CAIRN_SENSE_STATIC);
 }

@@ -4,6 +4,11 @@
 
 #include "dynamics/rules.h"
 
+static inline bool filters_meet(const cairn_filter *a, const cairn_filter *b) {
+    if (a->group != 0 && a->group == b->group) return a->group > 0;
+    return a->category & b->mask && b->category & a->mask;
+}
+
 // A pair that nothing would solve counts only if it reports.
 bool cn_may_collide(const State *state, const Rules *rules, uint32_t collider_a, uint32_t collider_b);
 

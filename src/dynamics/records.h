@@ -110,6 +110,11 @@ typedef struct {
 // Movers are too large for a CPU to see by itself which comes next, so a loop fetches the one this far ahead.
 enum { MOVERS_AHEAD = 24 };
 
+// m/s that none of its points exceeds.
+static inline float surface_speed(const Mover *mover) {
+    return vec_length(mover->velocity) + vec_length(mover->spin) * mover->reach;
+}
+
 // With no pose, motion or mass yet.
 static inline Mover mover_with(uint32_t body, const Latent *traits) {
     return (Mover){.body = body,

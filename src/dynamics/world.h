@@ -4,6 +4,7 @@
 #define CAIRN_DYNAMICS_WORLD_H
 
 #include "cairn/world.h"
+#include "collision/query/search.h"
 #include "dynamics/contacts.h"
 #include "dynamics/history/hash.h"
 #include "dynamics/history/modules.h"
@@ -32,6 +33,13 @@ static inline void release_arrivals(Memory *memory, Arrivals *arrivals) {
     array_release(memory, &arrivals->keys);
 }
 
+// How rays reach the soft bodies, which a later layer holds.
+typedef struct {
+    void *bodies; // null without that layer
+    const uint32_t *count;
+    void (*search)(const void *bodies, const cairn_query_filter *filter, Search *search);
+} SoftLayer;
+
 // What the call that is under way is doing, and so what a call from within it may do.
 typedef enum { IDLE, IN_HOOK, IN_STEP } Activity;
 
@@ -40,6 +48,7 @@ struct cairn_world {
     Couplings couplings;
     Rules rules;
     Modules modules;
+    SoftLayer soft;
     ARRAY(Hook) hooks;
     Activity activity;
     bool hooks_ran;   // before a step that has not been taken yet, for lack of memory

@@ -66,15 +66,6 @@ uint32_t cn_list_objects(const cairn_world *world, KindNumber kind, void *handle
 bool cn_find_nearby(const cairn_world *world, cairn_bounds bounds, const cairn_query_filter *filter,
                     Memory *memory, NearbyArray *nearby);
 
-static inline double within_range(double x) {
-    return x < -MAX_COORDINATE ? -MAX_COORDINATE : x > MAX_COORDINATE ? MAX_COORDINATE : x;
-}
-
-// The nearest point that the world's calls accept.
-static inline Point within_world(Point p) {
-    return (Point){within_range(p.x), within_range(p.y), within_range(p.z)};
-}
-
 static inline bool is_moved_by_forces(const cairn_world *world, cairn_body body) {
     return cairn_body_kind_of(world, body) == CAIRN_BODY_DYNAMIC && cairn_body_is_enabled(world, body);
 }

@@ -46,9 +46,9 @@ static inline Entry *entry_at(const Table *table, uint32_t index) {
     return (Entry *)((char *)table->records.items + index * table->kind->record.layout->size);
 }
 
-// Null if it has none.
+// Never null, even if it has none.
 static inline void *parts_of(const Table *table, const Entry *entry, int list) {
-    if (entry->parts[list].count == 0 || !table->kind->parts[list].layout) return NULL;
+    if (entry->parts[list].count == 0 || !table->kind->parts[list].layout) return (void *)entry;
     return (char *)table->parts[list].items +
            entry->parts[list].first * table->kind->parts[list].layout->size;
 }

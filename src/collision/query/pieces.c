@@ -1,6 +1,7 @@
 #include "collision/query/pieces.h"
 
 #include "broadphase/walk.h"
+#include "collision/query/gap.h"
 #include "collision/shapes/surface.h"
 
 typedef float PieceVisitor(void *context, const Piece *piece, float limit);
@@ -20,13 +21,8 @@ static float walk_pieces(Walk *walk, float limit);
 static float visit_triangle(void *context, const Triangle *triangle, float limit) {
     const Walk *walk = context;
     cairn_shape shape;
-    shape.kind = SHAPE_TRIANGLE, shape.core = CORE_CORNERS, shape.scaled = false;
-    for (int i = 0; i < 3; i++) shape.corners[i] = vec_sub(triangle->corners[i], triangle->corners[0]);
-    shape.half_extents = vec_zero(), shape.radius = 0;
-    shape.centre = vec_scale(vec_add(shape.corners[1], shape.corners[2]), 1.0f / 3);
-    shape.bounds = triangle_bounds(shape.corners);
-    shape.core_reach = 4 * vec_length(bounds_half(shape.bounds)) / 3; // at least two thirds of any median
-    shape.inner_radius = walk->piece.shape->inner_radius, shape.slop = walk->piece.shape->slop;
+    make_passing_triangle(triangle->corners, walk->piece.shape->inner_radius, walk->piece.shape->slop,
+                          &shape);
     const Pose *pose = &walk->piece.pose;
     const Piece piece = {
         &shape,

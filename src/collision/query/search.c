@@ -162,9 +162,13 @@ void cn_search_shape(Search *search, const cairn_shape *shape, const Pose *pose)
         cn_walk_piece_pairs(&passing, search->limit,
                             query->kind == CAIRN_QUERY_CAST ? cast_pieces : overlap_pieces, search);
     }
+    cn_close_shape(search);
+}
+
+void cn_close_shape(Search *search) {
     if (search->mode != FIND_ALL || !search->best.found) return;
     add_to_heap(search, &search->best);
-    search->best.found = false, search->limit = 1, search->farthest = query->distance;
+    search->best.found = false, search->limit = 1, search->farthest = search->query->distance;
 }
 
 void cn_search(Search *search, ShapeSource *offer_shapes, void *context) {

@@ -40,6 +40,9 @@ typedef void ShapeSource(void *context, Search *search);
 void cn_search(Search *search, ShapeSource *offer_shapes, void *context);
 void cn_search_shape(Search *search, const cairn_shape *shape, const Pose *pose);
 
+// After the hits of a shape that was searched some other way.
+void cn_close_shape(Search *search);
+
 // ---- For the tests of each kind
 
 // Where in a shape a hit is.

@@ -257,20 +257,6 @@ cairn_status cairn_body_destroy(cairn_world *world, cairn_body body) {
     return CAIRN_OK;
 }
 
-// Marks each as listed, unless one is refused.
-static bool check_list(cairn_world *world, const cairn_body *bodies, uint32_t count) {
-    Place *places = world->state.sleeping.places.items;
-    uint32_t sound = 0;
-    for (; sound < count && body_of_handle(&world->state, bodies[sound]) != NONE &&
-           !(places[index_in(bodies[sound])] & PLACE_LISTED);
-         sound++)
-        places[index_in(bodies[sound])] |= PLACE_LISTED;
-    if (sound == count) return true;
-    for (uint32_t i = 0; i < sound; i++) places[index_in(bodies[i])] &= ~(Place)PLACE_LISTED;
-    return cn_find_listed_body(world, bodies, sound) != NONE &&
-           cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT, "bodies[%u] is in the list twice", sound);
-}
-
 // They then count as disabled.
 static void remove_static_boxes(State *state, const cairn_body *bodies, uint32_t count) {
     for (const cairn_body *body = bodies; body < bodies + count; body++) {
@@ -285,7 +271,7 @@ static void remove_static_boxes(State *state, const cairn_body *bodies, uint32_t
 
 cairn_status cairn_bodies_destroy(cairn_world *world, const cairn_body *bodies, uint32_t count) {
     if (!cn_may_change(world) || (count && !cn_check_not_null(&world->last_error, "bodies", bodies)) ||
-        !check_list(world, bodies, count))
+        !cn_mark_listed(world, bodies, count))
         return refusal(world);
     const FloatMode host = cn_float_mode_enter();
     if (count >= LEAST_BULK) remove_static_boxes(&world->state, bodies, count);

@@ -87,3 +87,16 @@ bool cn_may_change(cairn_world *world) { return is_outside_step(world, "change t
 bool cn_may_read_contacts(const cairn_world *world) {
     return is_outside_step(world, "read the world's contacts");
 }
+
+bool cn_mark_listed(cairn_world *world, const cairn_body *bodies, uint32_t count) {
+    Place *places = world->state.sleeping.places.items;
+    uint32_t sound = 0;
+    for (; sound < count && body_of_handle(&world->state, bodies[sound]) != NONE &&
+           !(places[index_in(bodies[sound])] & PLACE_LISTED);
+         sound++)
+        places[index_in(bodies[sound])] |= PLACE_LISTED;
+    if (sound == count) return true;
+    for (uint32_t i = 0; i < sound; i++) places[index_in(bodies[i])] &= ~(Place)PLACE_LISTED;
+    return cn_find_listed_body(world, bodies, sound) != NONE &&
+           cn_fail(&world->last_error, CAIRN_INVALID_ARGUMENT, "bodies[%u] is in the list twice", sound);
+}

@@ -23,6 +23,9 @@ static inline uint32_t find_body(const cairn_world *world, cairn_body body) {
 // The same for one of a list.
 uint32_t cn_find_listed_body(const cairn_world *world, const cairn_body *bodies, uint32_t index);
 
+// Marks each as listed, for the caller to clear, unless one is stale or there twice.
+bool cn_mark_listed(cairn_world *world, const cairn_body *bodies, uint32_t count);
+
 // Each records why not, if it is called from within a step.
 bool cn_may_change(cairn_world *world);
 bool cn_may_read_contacts(const cairn_world *world);

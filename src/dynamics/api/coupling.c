@@ -10,15 +10,11 @@ static bool check_def(cairn_world *world, const cairn_coupling_def *def) {
     if (!cn_check_not_null(error, "def", def) ||
         !cn_check_cookie(error, "cairn_coupling_defaults", def->cookie) ||
         !cn_check_range(error, "body_count", def->body_count, 1, CAIRN_MAX_COUPLED_BODIES) ||
-        !cn_check_not_null(error, "bodies", def->bodies))
+        !cn_check_not_null(error, "bodies", def->bodies) ||
+        !cn_mark_listed(world, def->bodies, def->body_count))
         return false;
-    for (uint32_t i = 0; i < def->body_count; i++) {
-        if (body_of_handle(&world->state, def->bodies[i]) == NONE)
-            return cn_find_listed_body(world, def->bodies, i) != NONE;
-        for (uint32_t k = 0; k < i; k++)
-            if (def->bodies[k].id == def->bodies[i].id)
-                return cn_fail(error, CAIRN_INVALID_ARGUMENT, "bodies[%u] is in the list twice", i);
-    }
+    for (uint32_t i = 0; i < def->body_count; i++)
+        world->state.sleeping.places.items[index_in(def->bodies[i])] &= ~(Place)PLACE_LISTED;
     return true;
 }
 

@@ -77,12 +77,15 @@ static void offer_colliders(void *context, Search *search) {
         scope->leaves_are_proxies = trees[i] == &state->awake.tree;
         if (trees[i]->count) cn_tree_cast(trees[i], &beam, search->limit, search_leaf, scope);
     }
+    const SoftLayer *soft = &scope->world->soft;
+    if (soft->bodies && *soft->count && query->kind == CAIRN_QUERY_RAY)
+        soft->search(soft->bodies, scope->filter, search);
 }
 
 static void give_handles(const State *state, cairn_hit *hit) {
     const uint32_t index = (uint32_t)hit->collider.id;
-    hit->collider = collider_handle(state, index);
-    hit->body = body_handle(state, state->catalog.colliders.items[index].body);
+    hit->collider = hit->soft.id ? (cairn_collider){0} : collider_handle(state, index);
+    if (!hit->soft.id) hit->body = body_handle(state, state->catalog.colliders.items[index].body);
 }
 
 static void search_world(const cairn_world *world, const cairn_query_filter *filter, Search *search) {

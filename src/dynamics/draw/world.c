@@ -227,7 +227,7 @@ static bool check_drawer(cairn_error *error, const cairn_drawer *drawer) {
 
 static double within(double x, double limit) { return x < -limit ? -limit : x > limit ? limit : x; }
 
-static Point within_world(Point p) {
+static Point within_view(Point p) {
     const double far = cairn_drawer_defaults().view.max.x;
     return (Point){within(p.x, far), within(p.y, far), within(p.z, far)};
 }
@@ -249,9 +249,15 @@ static void relay_shape(void *drawer, const cairn_drawn_shape *drawn) {
                  : cn_draw_outline(&(Pen){given, drawn->pose, drawn->colour}, drawn->shape);
 }
 
+static void relay_soft(void *drawer, cairn_soft soft, cairn_colour colour) {
+    const cairn_drawer *given = drawer;
+    given->soft(given->context, soft, colour);
+}
+
 static void draw_modules(const cairn_world *world, cairn_drawer *drawer) {
     cairn_drawer whole = *drawer;
     whole.context = drawer, whole.line = relay_line, whole.point = relay_point, whole.shape = relay_shape;
+    whole.soft = drawer->soft ? relay_soft : NULL;
     FOR_BUSY_MODULES(module, &world->modules) {
         if (module->def.draw) module->def.draw(module->def.context, world, &whole);
     }
@@ -264,7 +270,7 @@ cairn_status cairn_world_draw(const cairn_world *world, const cairn_drawer *draw
     if (!cn_may_read_contacts(world)) return CAIRN_BUSY;
     const FloatMode host = cn_float_mode_enter();
     cairn_drawer finite = *drawer;
-    finite.view = (cairn_bounds){within_world(drawer->view.min), within_world(drawer->view.max)};
+    finite.view = (cairn_bounds){within_view(drawer->view.min), within_view(drawer->view.max)};
     Canvas canvas = {world, &finite, view_bounds(&finite)};
     if (drawer->what & (CAIRN_DRAW_SHAPES | CAIRN_DRAW_BOUNDS))
         cn_visit_colliders(&world->state, canvas.view, draw_collider, &canvas);

@@ -1,5 +1,7 @@
 #include "gameplay/character/obstacles.h"
 
+#include "core/nearest.h"
+
 // A move is taken to run along a surface if it closes by less than this share of its length.
 #define GRAZING_SHARE 1e-4f
 
@@ -17,14 +19,9 @@ typedef struct {
 
 // Between the axis a + s u and the edge b + t v, with s and t from 0 to 1.
 static void try_edge(Vec3 a, Vec3 u, Vec3 b, Vec3 v, Nearest *nearest) {
-    const Vec3 w = vec_sub(a, b);
-    const float uu = max_f(vec_dot(u, u), FLT_MIN), vv = max_f(vec_dot(v, v), FLT_MIN), uv = vec_dot(u, v),
-                uw = vec_dot(u, w), vw = vec_dot(v, w), skew = uu * vv - uv * uv;
-    const float free = skew > 1e-6f * uu * vv ? clamp_f((uv * vw - vv * uw) / skew, 0, 1) : 0;
-    const float t = clamp_f((uv * free + vw) / vv, 0, 1), s = clamp_f((uv * t - uw) / uu, 0, 1);
-    const Vec3 away = vec_madd(vec_madd(w, u, s), v, -t);
-    if (vec_length_squared(away) < nearest->squared)
-        *nearest = (Nearest){vec_madd(b, v, t), away, vec_length_squared(away)};
+    const Crossing crossing = nearest_of_segments(a, u, b, v);
+    if (vec_length_squared(crossing.away) < nearest->squared)
+        *nearest = (Nearest){vec_madd(b, v, crossing.t), crossing.away, vec_length_squared(crossing.away)};
 }
 
 static bool is_over(const Obstacle *triangle, Vec3 point) {

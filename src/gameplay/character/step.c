@@ -143,7 +143,7 @@ static void plan_strides(void *context, uint32_t begin, uint32_t end, uint32_t w
                        .up = vec_import(character->settings.up),
                        .dt = planning->dt,
                        .tolerance = TOLERANCE_SHARE * character->skin};
-        scout.filter.viewer = character->collider;
+        scout.filter.viewer = character->collider, scout.filter.ignore_soft = true;
         stride->planned = cn_plan_stride(&scout, stride);
     }
 }

@@ -2,8 +2,8 @@
 #ifndef CAIRN_GAMEPLAY_CHARACTER_STRIDE_H
 #define CAIRN_GAMEPLAY_CHARACTER_STRIDE_H
 
+#include "core/levers.h"
 #include "gameplay/character/obstacles.h"
-#include "gameplay/rows.h"
 
 enum { MAX_PUSHED = 4 };
 

@@ -2,8 +2,8 @@
 // body.
 #include "gameplay/fluids/air.h"
 
+#include "core/levers.h"
 #include "gameplay/fluids/wetting.h"
-#include "gameplay/rows.h"
 
 // The coefficient of drag of a wing that is moved face on.
 #define PLATE_DRAG 1.2f

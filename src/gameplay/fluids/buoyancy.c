@@ -5,8 +5,8 @@
 // B is Archimedes' as the step began, D the displacement since, U the velocity through the water, and s its
 // size. A light body makes that stiff, so each substep solves for the F that agrees with the velocity which
 // it causes.
+#include "core/levers.h"
 #include "gameplay/fluids/wetting.h"
-#include "gameplay/rows.h"
 
 typedef struct Float {
     cairn_body body;

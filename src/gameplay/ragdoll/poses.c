@@ -154,7 +154,7 @@ cairn_status cairn_ragdoll_set_strength(cairn_world *world, cairn_ragdoll ragdol
                                         float strength) {
     Call call;
     const Skeleton skeleton = skeleton_of(world, cn_begin_call_on(&call, world, RAGDOLLS, ragdoll.id));
-    if (skeleton.bones && cn_check_range(&call.error, "bone", bone, 0, skeleton.count - 1) &&
+    if (skeleton.ragdoll && cn_check_range(&call.error, "bone", bone, 0, skeleton.count - 1) &&
         cn_check_range(&call.error, "strength", (double)strength, 0, GREATEST_STRENGTH)) {
         Bone *record = &skeleton.bones[bone];
         record->strength = strength;
@@ -170,7 +170,7 @@ cairn_status cairn_ragdoll_set_strength(cairn_world *world, cairn_ragdoll ragdol
 float cairn_ragdoll_strength(const cairn_world *world, cairn_ragdoll ragdoll, uint32_t bone) {
     const Skeleton skeleton = skeleton_of(world, cn_find_object(world, RAGDOLLS, ragdoll.id));
     cairn_error error;
-    if (!skeleton.bones) return 0;
+    if (!skeleton.ragdoll) return 0;
     if (cn_check_range(&error, "bone", bone, 0, skeleton.count - 1)) return skeleton.bones[bone].strength;
     cairn_world_report_error(world, &error);
     return 0;

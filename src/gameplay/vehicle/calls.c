@@ -126,7 +126,7 @@ cairn_status cairn_vehicle_set_wheel(cairn_world *world, cairn_vehicle vehicle, 
                                      const cairn_wheel_def *wheel) {
     Call call;
     const Rig rig = rig_of(world, cn_begin_call_on(&call, world, VEHICLES, vehicle.id));
-    cairn_shape *shape = rig.wheels && cn_check_range(&call.error, "index", index, 0, rig.wheel_count - 1) &&
+    cairn_shape *shape = rig.vehicle && cn_check_range(&call.error, "index", index, 0, rig.wheel_count - 1) &&
                                  cn_check_not_null(&call.error, "wheel", wheel) && check_wheel(&call, wheel)
                              ? shape_for(&call, wheel, &rig.wheels[index])
                              : NULL;
@@ -143,8 +143,7 @@ cairn_status cairn_vehicle_set_axle(cairn_world *world, cairn_vehicle vehicle, u
                                     cairn_axle_def axle) {
     Call call;
     const Rig rig = rig_of(world, cn_begin_call_on(&call, world, VEHICLES, vehicle.id));
-    if (rig.vehicle && cn_check_range(&call.error, "index", index, 0, (double)rig.axle_count - 1) &&
-        rig.axles) {
+    if (rig.vehicle && cn_check_range(&call.error, "index", index, 0, (double)rig.axle_count - 1)) {
         const Axle old = rig.axles[index];
         rig.axles[index] = (Axle){.def = axle};
         if (cn_check_axles(&call.error, &rig))

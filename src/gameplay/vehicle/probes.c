@@ -229,7 +229,7 @@ void cn_probe_wheels(const cairn_world *world, const Drive *drive) {
                      quat_rotate(drive->pose.rotation, vec_import(vehicle->settings.up)),
                      vec_import(cairn_body_velocity(world, chassis)),
                      vec_import(cairn_body_angular_velocity(world, chassis))};
-    prober.filter.viewer = first_collider(world, chassis);
+    prober.filter.viewer = first_collider(world, chassis), prober.filter.ignore_soft = true;
     for (uint32_t i = 0; i < drive->rig.wheel_count; i++)
         probe(&prober, &drive->rig.wheels[i], &drive->footprints[i]);
 }

@@ -1,6 +1,6 @@
 // Springs, tyres and brakes, four wheels at a time.
 #include "core/lane_maths.h"
-#include "gameplay/rows.h"
+#include "core/levers.h"
 #include "gameplay/vehicle/drive.h"
 
 _Static_assert(LANE_WIDTH == QUAD, "four wheels fill the lanes");

@@ -1,6 +1,6 @@
 // The coupling of a vehicle: it brings the wheels onto the lanes, visits them in each substep, and keeps what
 // they hold.
-#include "gameplay/rows.h"
+#include "core/levers.h"
 #include "gameplay/vehicle/drive.h"
 
 // A rigid tyre is sliding by three times this slip.

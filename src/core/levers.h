@@ -3,8 +3,8 @@
 //   u = d . v + (r x d) . w
 //
 // and an impulse p there changes the body by p (M^-1 d, I^-1 (r x d)), and so u by p times the response.
-#ifndef CAIRN_GAMEPLAY_ROWS_H
-#define CAIRN_GAMEPLAY_ROWS_H
+#ifndef CAIRN_CORE_LEVERS_H
+#define CAIRN_CORE_LEVERS_H
 
 #include "cairn/coupling.h"
 #include "core/maths.h"

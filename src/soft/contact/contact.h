@@ -1,0 +1,138 @@
+// Contacts are found where the particles were as a substep began, which is taken to be sound, and limit the
+// moves that it may make. So nothing passes through anything, however fast, and each remembers its side.
+//
+// A wall keeps a particle off an obstacle, a poke keeps an obstacle out of a face, and a touch keeps two soft
+// features apart. Each is a plane, and is measured again only when it may no longer be true.
+#ifndef CAIRN_SOFT_CONTACT_CONTACT_H
+#define CAIRN_SOFT_CONTACT_CONTACT_H
+
+#include "soft/group.h"
+
+#define PARTING_SPEED 1.0f // m/s at which an overlap is undone
+
+typedef enum { TRIANGLE, ROD, BOX, PLANE, SOLID } ObstacleKind;
+
+// A convex piece of a rigid body as the step began, measured from the soft body's origin.
+typedef struct Obstacle {
+    ObstacleKind kind;
+    const cairn_shape *shape; // retained; null for a triangle
+    Transform transform;
+    Vec3 corners[3]; // a triangle's; a rod's two ends; a box's axes; a plane's normal
+    bool two_sided;
+    bool is_gentle; // it is too blunt to poke far between particles
+    cairn_body body;
+    uint32_t carrier;
+    Vec3 centre;   // of that
+    Vec3 velocity; // of the piece's middle
+    float sway;    // m/s by which the rest of it may differ
+    Vec3 belt;     // m/s
+    float friction;
+} Obstacle;
+
+typedef struct {
+    float distance;
+    Vec3 normal, point; // out of the obstacle, and on it
+} Nearness;
+
+// A plane that moves with a carrier: a point p is  normal . (p - carried_so_far(arm)) - offset  clear of it.
+typedef struct Wall {
+    Vec3 normal;
+    float offset;
+    Vec3 arm;
+    uint32_t obstacle;
+} Wall;
+
+enum { MOST_WALLS = 3 };
+
+// A particle's walls hold until its distance from here, and the group's travel, add up to the limit.
+typedef struct Watch {
+    Vec3 from;
+    float limit;
+    uint32_t count;
+} Watch;
+
+typedef struct Poke {
+    Wall wall;
+    Vec3 weights; // of the corners, at the nearest point
+    float leeway; // m that the face may slide before that point is sought again
+    uint32_t face;
+} Poke;
+
+// A particle and a triangle, or two edges.
+typedef struct Touch {
+    Particle *particles[4];
+    Vec3 shift;  // from the first side's origin to the second's
+    Vec3 normal; // toward the first, when it was last measured
+    float thickness, friction;
+    uint8_t split; // the count of the first side's particles
+    bool closed;   // the triangle has an inside
+} Touch;
+
+// How far a particle has gone, against its group as a whole, since touches were listed; and how far it may.
+typedef struct Roaming {
+    float travel, allowance;
+} Roaming;
+
+// m: how near counts as touching when walls are found, and how far a particle may then slide.
+static inline float nearness_for(const Soft *soft) {
+    return soft->settings.radius + 0.4f * soft->work->fabric.spacing;
+}
+
+// By how much a move falls short of keeping a gap open. `opening` is its part along the normal.
+static inline float shortfall(float gap, float opening, float h) {
+    return (gap < 0 ? min_f(-gap, PARTING_SPEED * h) : -gap) - opening;
+}
+
+// ---- obstacles.c
+
+// Finds the body's reach, and what is in it. `fastest` is the greatest speed of any rigid body's surface.
+bool cn_gather_for_soft(Softs *softs, Soft *soft, float fastest);
+
+// Gives them carriers, and makes them quick to search.
+bool cn_plan_obstacles(SoftGroup *group, Soft *soft);
+
+// Visits at least those that may be in a box during the step.
+void cn_visit_obstacles(const Workspace *work, Bounds box, LeafVisitor *visit, void *context);
+
+// From a point or a face, to where the obstacle is now. The distance is INFINITY from behind a one-sided
+// triangle, by more than `depth`.
+Nearness cn_measure_point(const SoftGroup *group, const Obstacle *obstacle, Vec3 point, float depth);
+Nearness cn_measure_face(const SoftGroup *group, const Obstacle *obstacle, const Vec3 corners[3]);
+
+// ---- walls.c
+
+Wall cn_wall_at(const SoftGroup *group, const Obstacle *obstacles, uint32_t obstacle, Nearness near,
+                float radius);
+
+static inline float gap_to(const SoftGroup *group, const Obstacle *obstacle, const Wall *wall, Vec3 place) {
+    return vec_dot(wall->normal,
+                   vec_sub(place, carried_so_far(&group->carriers[obstacle->carrier], wall->arm))) -
+           wall->offset;
+}
+
+// The shove that keeps a point off a wall, with friction. The carrier gets the opposite.
+Vec3 cn_press_on_wall(const SoftGroup *group, const Obstacle *obstacle, const Wall *wall, float gap,
+                      Vec3 move, float weight);
+
+// `move` is what is expected of it in a substep.
+void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, Vec3 move);
+void cn_solve_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end);
+
+// ---- pokes.c
+
+bool cn_plan_pokes(const SoftGroup *group, Soft *soft);
+
+// Returns whether any had far to push, and so may have undone another.
+bool cn_solve_pokes(const SoftGroup *group, const Soft *soft);
+
+// ---- touches.c
+
+bool cn_may_touch(const Soft *a, const Soft *b);
+
+// Lists them again if any particle has used up its allowance.
+void cn_find_touches(SoftGroup *group);
+
+// Returns whether any came near to crossing.
+bool cn_solve_touches(const SoftGroup *group);
+
+#endif

@@ -1,0 +1,133 @@
+// Particles against obstacles.
+#include "soft/contact/contact.h"
+
+enum { MOST_SIGHTINGS = 12 };
+
+Wall cn_wall_at(const SoftGroup *group, const Obstacle *obstacles, uint32_t obstacle, Nearness near,
+                float radius) {
+    const Carrier *carrier = &group->carriers[obstacles[obstacle].carrier];
+    const Vec3 arm =
+        vec_sub(vec_sub(near.point, obstacles[obstacle].centre), vec_import(carrier->body.moved));
+    return (Wall){near.normal,
+                  vec_dot(near.normal, vec_sub(near.point, carried_so_far(carrier, arm))) + radius, arm,
+                  obstacle};
+}
+
+FORCE_INLINE Vec3 press(const SoftGroup *group, const Obstacle *obstacle, const Wall *wall, float gap,
+                        Vec3 move, float weight) {
+    Carrier *carrier = &group->carriers[obstacle->carrier];
+    const float h = group->h;
+    Vec3 relative = vec_sub(move, carried_move(carrier, wall->arm, h));
+    const float depth = shortfall(gap, vec_dot(relative, wall->normal), h);
+    if (!(depth > 0)) return vec_zero();
+    const float load = depth / (weight + response_of(carrier, wall->arm, wall->normal));
+    const Vec3 shove = vec_scale(wall->normal, load);
+    if (carrier->is_dynamic)
+        shove_carrier(carrier, wall->arm, vec_negate(shove), h),
+            relative = vec_sub(move, carried_move(carrier, wall->arm, h));
+    const Vec3 slip = vec_across(vec_madd(relative, obstacle->belt, -h), wall->normal);
+    const float length = max_f(vec_length(slip), 1e-15f);
+    const Vec3 direction = vec_scale(slip, 1 / length);
+    const Vec3 drag =
+        vec_scale(direction, min_f(length / (weight + response_of(carrier, wall->arm, direction)),
+                                   obstacle->friction * load));
+    shove_carrier(carrier, wall->arm, drag, h);
+    return vec_sub(shove, drag);
+}
+
+Vec3 cn_press_on_wall(const SoftGroup *group, const Obstacle *obstacle, const Wall *wall, float gap,
+                      Vec3 move, float weight) {
+    return press(group, obstacle, wall, gap, move, weight);
+}
+
+// ---- Finding them
+
+typedef struct {
+    Nearness near;
+    uint32_t obstacle;
+} Sighting;
+
+typedef struct {
+    const SoftGroup *group;
+    const Obstacle *obstacles;
+    Vec3 place;
+    float close; // m within which an obstacle may become a wall
+    float clear; // m to the nearest that will not
+    uint32_t count;
+    Sighting sightings[MOST_SIGHTINGS + 1]; // nearest first
+} Lookout;
+
+static bool sight(void *context, uint32_t obstacle) {
+    Lookout *lookout = context;
+    const Nearness near =
+        cn_measure_point(lookout->group, &lookout->obstacles[obstacle], lookout->place, lookout->close);
+    if (!(near.distance < lookout->close)) {
+        lookout->clear = min_f(near.distance, lookout->clear);
+        return true;
+    }
+    uint32_t at = lookout->count;
+    for (; at && near.distance < lookout->sightings[at - 1].near.distance; at--)
+        lookout->sightings[at] = lookout->sightings[at - 1];
+    lookout->sightings[at] = (Sighting){near, obstacle};
+    lookout->count += lookout->count < MOST_SIGHTINGS;
+    return true;
+}
+
+// What lies behind a nearer wall that moves as it does would only trip the particle, as a floor's seams
+// would.
+static bool is_hidden(const Lookout *lookout, uint32_t walls, const Sighting *sighting, float tolerance) {
+    for (const Sighting *wall = lookout->sightings; wall < lookout->sightings + walls; wall++)
+        if (lookout->obstacles[wall->obstacle].carrier == lookout->obstacles[sighting->obstacle].carrier &&
+            vec_dot(wall->near.normal, vec_sub(sighting->near.point, wall->near.point)) < tolerance)
+            return true;
+    return false;
+}
+
+// It looks as far as it is likely to go in the rest of the step, so that one in the open looks only once.
+void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, Vec3 move) {
+    const Workspace *work = soft->work;
+    const float radius = soft->settings.radius, pace = vec_length(move) + group->stride,
+                slide = nearness_for(soft) + pace;
+    Lookout lookout;
+    lookout.group = group, lookout.obstacles = work->obstacles.items,
+    lookout.place = soft->particles.items[particle].place;
+    lookout.close = radius + slide,
+    lookout.clear = lookout.close + 1.5f * pace * (float)(group->substeps - group->taken);
+    lookout.count = 0;
+    if (work->pin_of.items[particle] == NONE)
+        cn_visit_obstacles(work, bounds_around(lookout.place, vec_splat(lookout.clear)), sight, &lookout);
+    uint32_t walls = 0;
+    for (uint32_t i = 0; i < lookout.count; i++) {
+        const Sighting sighting = lookout.sightings[i];
+        if (is_hidden(&lookout, walls, &sighting, radius / 8)) continue;
+        if (walls == MOST_WALLS) {
+            lookout.clear = sighting.near.distance;
+            break;
+        }
+        work->walls.items[walls * particle_count(soft) + particle] =
+            cn_wall_at(group, lookout.obstacles, sighting.obstacle, sighting.near, radius);
+        lookout.sightings[walls++] = sighting;
+    }
+    const float leeway = min_f(lookout.clear - radius, walls ? slide : INFINITY);
+    work->watches.items[particle] = (Watch){lookout.place, leeway + group->travel - group->stride, walls};
+}
+
+void cn_solve_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end) {
+    const Workspace *work = soft->work;
+    const uint32_t count = particle_count(soft);
+    for (uint32_t i = begin; i < end; i++) {
+        Particle *particle = &soft->particles.items[i];
+        const Watch *watch = &work->watches.items[i];
+        const float leeway = watch->limit - group->travel;
+        if (leeway < 0 || vec_length_squared(vec_add(vec_sub(particle->place, watch->from), particle->move)) >
+                              leeway * leeway)
+            cn_find_walls(group, soft, i, particle->move);
+        for (uint32_t k = watch->count; k--;) {
+            const Wall *wall = &work->walls.items[k * count + i];
+            const Obstacle *obstacle = &work->obstacles.items[wall->obstacle];
+            shove_particle(particle,
+                           press(group, obstacle, wall, gap_to(group, obstacle, wall, particle->place),
+                                 particle->move, particle->weight));
+        }
+    }
+}

@@ -1,0 +1,243 @@
+// Every element is an energy U of its corners, and is visited once a substep. It moves each corner by
+//
+//   -w h^2 dU/dx / max(1 + s / 2, s)      where s is h^2 times its own angular frequency squared.
+//
+// XPBD divides by 1 + s, which adds a compliance that follows the step and the mesh. But at rest a sweep
+// finds each element already strained by its neighbours, by half of that, so with s / 2 the two cancel. The
+// other branch is a whole projection, which is as stiff as a substep can be, and stable at any stiffness.
+#include "soft/kernels.h"
+
+#include "core/lane_maths.h"
+#include "core/variants.h"
+
+#define TINY 1e-20f // keeps padding from dividing by zero
+
+// Of a tetrahedron's nearest rotation. Each squares the error.
+enum { ROTATION_ROUNDS = 3 };
+
+LANE_INLINE LaneVec v_splat(Vec3 v) { return (LaneVec){splat(v.x), splat(v.y), splat(v.z)}; }
+LANE_INLINE Lane over(Lane a, Lane b) { return divide(a, most(b, splat(TINY))); }
+
+// ---- Particles
+
+static void advance(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t end) {
+    const Lane farthest = splat(sweep->farthest), least_move = negate(farthest);
+    for (uint32_t first = begin * BLOCK; first < end * BLOCK; first += LANE_WIDTH) {
+        float *at[LANE_WIDTH];
+        const float *breezes[LANE_WIDTH];
+        UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (float *)&sweep->particles[first + i];
+        Lane weight, even;
+        const LaneVec place = gather_vector((const float *const *)at, ROW(Particle, place), &weight);
+        LaneVec move = gather_vector((const float *const *)at, ROW(Particle, move), NULL);
+        if (!is_first) scatter_vector(at, ROW(Particle, place), v_add(place, move), weight);
+        move = v_add(move, v_splat(sweep->fall));
+        if (sweep->breezes) {
+            UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) breezes[i] =
+                (const float *)&sweep->breezes[first + i];
+            const LaneVec axis = gather_vector(breezes, 0, &even),
+                          through = v_sub(move, v_splat(sweep->wind));
+            move = v_msub(v_msub(move, through, even), axis,
+                          mul(v_dot(axis, through), splat(sweep->breeze_sign)));
+        }
+        move = (LaneVec){clamp(move.x, least_move, farthest), clamp(move.y, least_move, farthest),
+                         clamp(move.z, least_move, farthest)};
+        scatter_vector(at, ROW(Particle, move), move, zero());
+    }
+}
+
+// ---- Elements
+
+// LANE_WIDTH elements. An edge runs from the first corner to each of the others.
+typedef struct {
+    float *at[4][LANE_WIDTH];
+    Lane weights[4];
+    LaneVec moves[4], spans[4]; // the second is an edge as the substep began
+    const float *numbers;
+} Corners;
+
+LANE_INLINE void take(const Sweep *sweep, const Elements *elements, uint32_t first, uint32_t count,
+                      Corners *corners) {
+    const size_t block = first / BLOCK, lane = first % BLOCK;
+    const uint32_t *particles = elements->particles.items + block * count * BLOCK + lane;
+    LaneVec origin = v_zero();
+    corners->numbers = elements->numbers.items + block * elements->width * BLOCK + lane;
+    UNROLL for (uint32_t k = 0; k < count; k++) {
+        UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) corners->at[k][i] =
+            (float *)&sweep->particles[particles[k * BLOCK + i]];
+        const float *const *at = (const float *const *)corners->at[k];
+        const LaneVec place = gather_vector(at, ROW(Particle, place), &corners->weights[k]);
+        if (k == 0) origin = place;
+        corners->spans[k] = v_sub(place, origin),
+        corners->moves[k] = gather_vector(at, ROW(Particle, move), NULL);
+    }
+}
+
+LANE_INLINE void put(const Corners *corners, uint32_t count) {
+    UNROLL for (uint32_t k = 0; k < count; k++)
+        scatter_vector(corners->at[k], ROW(Particle, move), corners->moves[k], zero());
+}
+
+LANE_INLINE Lane number(const Corners *corners, size_t which) {
+    return load_lanes(corners->numbers + which * BLOCK);
+}
+
+LANE_INLINE LaneVec edge(const Corners *corners, uint32_t k) {
+    return v_add(corners->spans[k], v_sub(corners->moves[k], corners->moves[0]));
+}
+
+LANE_INLINE void push(Corners *corners, uint32_t k, LaneVec impulse) {
+    corners->moves[k] = v_madd(corners->moves[k], impulse, corners->weights[k]);
+}
+
+// For U = C^2 / (2 compliance), where `response` is the sum of w |dC/dx|^2.
+LANE_INLINE Lane resistance(Lane compliance, Lane response) {
+    return most(madd(compliance, response, splat(0.5f)), response);
+}
+
+// C = |sum of factor times edge| - rest. Links, threads and hinges are all of this form.
+LANE_INLINE void hold_length(Corners *corners, uint32_t count, const Lane *factors, Lane rest,
+                             Lane compliance) {
+    LaneVec sum = v_zero();
+    Lane first = zero(), response = zero();
+    UNROLL for (uint32_t k = 1; k < count; k++) {
+        sum = v_madd(sum, edge(corners, k), factors[k - 1]), first = sub(first, factors[k - 1]);
+        response = madd(response, corners->weights[k], square(factors[k - 1]));
+    }
+    response = madd(response, corners->weights[0], square(first));
+    const Lane length = most(v_length(sum), splat(1e-12f));
+    const Lane scale =
+        divide(sub(rest, length), most(mul(length, resistance(compliance, response)), splat(1e-30f)));
+    const LaneVec impulse = v_scale(sum, scale);
+    UNROLL for (uint32_t k = 0; k < count; k++) corners->moves[k] =
+        v_madd(corners->moves[k], impulse, mul(corners->weights[k], k ? factors[k - 1] : first));
+}
+
+#define FOR_LANES(first, begin, end)                                                                         \
+    for (uint32_t first = (begin)*BLOCK; (first) < (end)*BLOCK; (first) += LANE_WIDTH)
+
+// U = stretch (length - rest)^2 / (2 rest)
+static void links(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+    FOR_LANES(first, begin, end) {
+        Corners corners;
+        take(sweep, elements, first, 2, &corners);
+        const Lane rest = number(&corners, LINK_LENGTH);
+        hold_length(&corners, 2, (Lane[]){one()}, rest, mul(rest, splat(sweep->stretch_softness)));
+        put(&corners, 2);
+    }
+}
+
+// C is the cosine of the angle between the threads, whose lengths are taken as fixed.
+LANE_INLINE void hold_square(Corners *corners, const Lane u[2], const Lane v[2], Lane compliance) {
+    const LaneVec first = edge(corners, 1), second = edge(corners, 2);
+    const LaneVec warp = v_madd(v_scale(first, u[0]), second, u[1]),
+                  weft = v_madd(v_scale(first, v[0]), second, v[1]);
+    LaneVec gradients[3];
+    UNROLL for (int k = 0; k < 2; k++) gradients[k + 1] = v_madd(v_scale(weft, u[k]), warp, v[k]);
+    gradients[0] = v_sub(v_sub(v_zero(), gradients[1]), gradients[2]);
+    Lane response = zero();
+    UNROLL for (int k = 0; k < 3; k++) response =
+        madd(response, corners->weights[k], v_dot(gradients[k], gradients[k]));
+    const Lane lengths = most(mul(v_dot(warp, warp), v_dot(weft, weft)), one());
+    const Lane scale = over(negate(v_dot(warp, weft)), resistance(mul(compliance, lengths), response));
+    UNROLL for (uint32_t k = 0; k < 3; k++) push(corners, k, v_scale(gradients[k], scale));
+}
+
+// U = area (stretch (strain of warp^2 + strain of weft^2) + shear angle^2) / 2
+static void triangles(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+    FOR_LANES(first, begin, end) {
+        Corners corners;
+        take(sweep, elements, first, 3, &corners);
+        const Lane u[2] = {number(&corners, TRIANGLE_U1), number(&corners, TRIANGLE_U2)},
+                   v[2] = {number(&corners, TRIANGLE_V1), number(&corners, TRIANGLE_V2)};
+        const Lane inverse_area = number(&corners, TRIANGLE_INVERSE_AREA),
+                   compliance = mul(inverse_area, splat(sweep->stretch_softness));
+        hold_square(&corners, u, v, mul(inverse_area, splat(sweep->shear_softness)));
+        hold_length(&corners, 3, u, one(), compliance);
+        hold_length(&corners, 3, v, one(), compliance);
+        put(&corners, 3);
+    }
+}
+
+// The sum's length over the size is the curvature, and U = bend size (change of curvature)^2 / 2.
+LANE_INLINE void bend(const Sweep *sweep, const Elements *elements, uint32_t count, uint32_t begin,
+                      uint32_t end) {
+    FOR_LANES(first, begin, end) {
+        Corners corners;
+        take(sweep, elements, first, count, &corners);
+        const Lane factors[3] = {number(&corners, HINGE_WEIGHTS), number(&corners, HINGE_WEIGHTS + 1),
+                                 number(&corners, HINGE_WEIGHTS + 2)};
+        hold_length(&corners, count, factors, number(&corners, HINGE_REST),
+                    mul(number(&corners, HINGE_SIZE), splat(sweep->bend_softness)));
+        put(&corners, count);
+    }
+}
+
+static void rope_hinges(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+    bend(sweep, elements, 3, begin, end);
+}
+
+static void sheet_hinges(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+    bend(sweep, elements, 4, begin, end);
+}
+
+// ---- Tetrahedra. A matrix is three columns.
+
+LANE_INLINE Lane inner(const LaneVec a[3], const LaneVec b[3]) {
+    return add(add(v_dot(a[0], b[0]), v_dot(a[1], b[1])), v_dot(a[2], b[2]));
+}
+
+// To the size of a rotation.
+LANE_INLINE void normalise(LaneVec m[3]) {
+    const Lane scale = root(over(splat(3), inner(m, m)));
+    UNROLL for (int i = 0; i < 3; i++) m[i] = v_scale(m[i], scale);
+}
+
+// Adding its cofactors keeps a matrix's axes, and takes its stretches (a, b, c) to (a + bc, b + ca, c + ab).
+// Those even out, and a flat or inverted one comes back the short way. One that has shrunk to a line or a
+// point has no cofactors, and is nudged.
+LANE_INLINE void nearest_rotation(const LaneVec f[3], LaneVec r[3]) {
+    const LaneVec areas[3] = {v_cross(f[1], f[2]), v_cross(f[2], f[0]), v_cross(f[0], f[1])};
+    const Lane nudge = choose(less(inner(areas, areas), splat(1e-6f)), splat(0.1f), zero());
+    UNROLL for (int i = 0; i < 3; i++) r[i] = f[i];
+    r[0].x = add(r[0].x, nudge), r[1].y = add(r[1].y, nudge), r[2].z = add(r[2].z, nudge);
+    for (int round = 0; round < ROTATION_ROUNDS; round++) {
+        normalise(r);
+        const LaneVec cofactors[3] = {v_cross(r[1], r[2]), v_cross(r[2], r[0]), v_cross(r[0], r[1])};
+        UNROLL for (int i = 0; i < 3; i++) r[i] = v_add(r[i], cofactors[i]);
+    }
+    normalise(r);
+}
+
+// With F the deformation and R its rotation, U = volume (mu |F - R|^2 + lambda trace(R' (F - R))^2 / 2).
+static void solids(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+    const Lane twice_mu = splat(2 * sweep->mu), lambda = splat(sweep->lambda);
+    FOR_LANES(first, begin, end) {
+        Corners corners;
+        LaneVec f[3] = {v_zero(), v_zero(), v_zero()}, r[3], strain[3], stress[3], forces[4];
+        take(sweep, elements, first, 4, &corners);
+        UNROLL for (uint32_t k = 0; k < 9; k++) f[k % 3] =
+            v_madd(f[k % 3], edge(&corners, 1 + k / 3), number(&corners, SOLID_GRADIENTS + k));
+        nearest_rotation(f, r);
+        UNROLL for (int i = 0; i < 3; i++) strain[i] = v_sub(f[i], r[i]);
+        const Lane volume = number(&corners, SOLID_VOLUME), swelling = mul(lambda, inner(r, strain));
+        UNROLL for (int i = 0; i < 3; i++) stress[i] =
+            v_scale(v_madd(v_scale(strain[i], twice_mu), r[i], swelling), volume);
+        UNROLL for (int k = 0; k < 4; k++) forces[k] = v_zero();
+        UNROLL for (uint32_t k = 0; k < 9; k++) forces[1 + k / 3] =
+            v_msub(forces[1 + k / 3], stress[k % 3], number(&corners, SOLID_GRADIENTS + k));
+        forces[0] = v_sub(v_sub(v_sub(v_zero(), forces[1]), forces[2]), forces[3]);
+        Lane effort = zero();
+        UNROLL for (int k = 0; k < 4; k++) effort =
+            madd(effort, corners.weights[k], v_dot(forces[k], forces[k]));
+        // s for the way that it is strained now, and the most that s can be.
+        const Lane present = divide(effort, most(inner(stress, strain), splat(FLT_MIN)));
+        const Lane greatest = mul(
+            madd(mul(twice_mu, number(&corners, SOLID_SHEARING)), lambda, number(&corners, SOLID_SWELLING)),
+            splat(sweep->weight));
+        const Lane scale = divide(one(), most(madd(one(), least(present, greatest), splat(0.5f)), greatest));
+        UNROLL for (uint32_t k = 0; k < 4; k++) push(&corners, k, v_scale(forces[k], scale));
+        put(&corners, 4);
+    }
+}
+
+const SoftKernels KERNEL(soft_kernels) = {advance, links, triangles, rope_hinges, sheet_hinges, solids};

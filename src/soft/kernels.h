@@ -1,0 +1,68 @@
+// The passes of a substep that run on lanes, and what they work on.
+#ifndef CAIRN_SOFT_KERNELS_H
+#define CAIRN_SOFT_KERNELS_H
+
+#include "core/array.h"
+#include "core/maths.h"
+
+enum { BLOCK = 16 }; // elements or particles that are stored side by side
+
+#define FASTEST_PARTICLE 1000.0f // m/s
+
+// Two rows of four floats. Forces change only `move`, which is small, so that rounding loses none of them.
+typedef struct {
+    Vec3 place;   // as the substep began
+    float weight; // 1 / mass
+    Vec3 move;    // within the substep. Between steps it is the velocity.
+    float unused;
+} Particle;
+
+// The air takes away `even` u + axis (axis . u) of a particle's motion u through it, in each substep. The
+// second term is negated for a rope.
+typedef struct {
+    Vec3 axis;
+    float even;
+} Breeze;
+
+// Each kind of element has its corners' particles, and these numbers.
+enum { LINK_LENGTH, LINK_NUMBERS };
+// The gradients along the two threads, of the second and third corners' weights in a point.
+enum { TRIANGLE_U1, TRIANGLE_U2, TRIANGLE_V1, TRIANGLE_V2, TRIANGLE_INVERSE_AREA, TRIANGLE_NUMBERS };
+// The weights of the corners after the first, in a sum that is zero when it is flat; that sum's length at
+// rest; and the length or area that it stands for.
+enum { HINGE_WEIGHTS, HINGE_REST = 3, HINGE_SIZE, HINGE_NUMBERS };
+// Three gradients; and two sums over all four, with masses as shares of the whole, that bound its stiffness.
+enum { SOLID_GRADIENTS, SOLID_VOLUME = 9, SOLID_SHEARING, SOLID_SWELLING, SOLID_NUMBERS };
+
+// Elements of one kind, by colour: no two of a colour share a particle. Each colour is whole blocks, and its
+// padding is zeros on a spare particle.
+typedef struct {
+    uint32_t corners, width;
+    IndexArray particles;   // [block][corner][BLOCK]
+    ARRAY(float) numbers;   // [block][width][BLOCK]
+    IndexArray colour_ends; // in blocks
+    float stiffness;        // the mean of (angular frequency)^2, for a body of 1 kg whose modulus is 1
+} Elements;
+
+// One soft body's constants for a substep of length h. A softness is 1 / (modulus h^2).
+typedef struct {
+    Particle *particles;
+    const Breeze *breezes; // or null
+    float breeze_sign;
+    Vec3 fall, wind; // g h^2, and the wind's velocity times h
+    float farthest;  // that a particle may move
+    float stretch_softness, shear_softness, bend_softness;
+    float mu, lambda; // Lame's moduli, times h^2
+    float weight;     // of the whole body
+} Sweep;
+
+typedef void ElementKernel(const Sweep *sweep, const Elements *elements, uint32_t begin,
+                           uint32_t end); // blocks
+
+typedef struct {
+    // Takes the last substep's move, if there was one, and guesses this one's.
+    void (*advance)(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t end);
+    ElementKernel *links, *triangles, *rope_hinges, *sheet_hinges, *solids;
+} SoftKernels;
+
+#endif

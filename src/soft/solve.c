@@ -1,0 +1,258 @@
+// A group's substeps. cn_take_substep is the whole scheme; a large group that meets nothing dynamic goes
+// through it as a team.
+#include "core/variants.h"
+#include "dynamics/tolerances.h"
+#include "dynamics/world.h"
+#include "soft/contact/contact.h"
+
+#include <string.h>
+
+#define DRIFTING_SPEED 1e-4f // m/s above which a body that nothing holds does not rest
+
+enum {
+    CONTACT_ROUNDS = 8, // at most, while soft features are near to crossing
+    BLOCKS_A_CHUNK = 32,
+    TEAM_PARTICLES = 2000,
+};
+
+extern const SoftKernels EVERY_VARIANT(, soft_kernels);
+
+// One pass over one body.
+typedef struct {
+    SoftGroup *group;
+    Soft *soft;
+    const SoftKernels *kernels;
+    ElementKernel *kernel;
+    const Elements *elements;
+    uint32_t first_block;
+} Job;
+
+static float softness(float modulus, float h) { return 1 / max_f(modulus * h * h, 1e-30f); }
+
+static void begin_body(const SoftGroup *group, Soft *soft) {
+    const cairn_soft_settings *settings = &soft->settings;
+    const float h = group->h;
+    const Moduli moduli = cn_moduli_of(settings);
+    const bool in_air = settings->drag > 0 && group->air_density > 0;
+    if (in_air) cn_aim_breezes(group, soft);
+    soft->work->sweep = (Sweep){soft->particles.items,
+                                in_air ? soft->work->breezes.items : NULL,
+                                kind_of(soft) == CAIRN_SOFT_ROPE ? -1.0f : 1.0f,
+                                vec_scale(group->gravity, settings->gravity_scale * h * h),
+                                vec_scale(group->wind, h),
+                                FASTEST_PARTICLE * h,
+                                softness(settings->stretch, h),
+                                softness(settings->shear, h),
+                                softness(settings->bend, h),
+                                moduli.mu * h * h,
+                                moduli.lambda * h * h,
+                                1 / mass_of(soft)};
+    for (uint32_t i = 0; i < particle_count(soft); i++) {
+        Particle *particle = &soft->particles.items[i];
+        soft->previous.items[i] = particle->place, particle->move = vec_scale(particle->move, h);
+    }
+    memset(soft->particles.items + particle_count(soft), 0,
+           (soft->particles.count - particle_count(soft)) * sizeof(Particle));
+}
+
+void cn_begin_group(SoftGroup *group) {
+    FOR_MEMBERS(soft, group) { begin_body(group, soft); }
+}
+
+// ---- Passes
+
+static void advance(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    job->kernels->advance(&job->soft->work->sweep, job->group->taken == 0, begin, end);
+}
+
+static void sweep_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    job->kernel(&job->soft->work->sweep, job->elements, job->first_block + begin, job->first_block + end);
+}
+
+static void sweep(Job *job, Member *member, ElementKernel *kernel, const Elements *elements) {
+    job->kernel = kernel, job->elements = elements, job->first_block = 0;
+    for (uint32_t i = 0; i < elements->colour_ends.count; job->first_block = elements->colour_ends.items[i++])
+        cn_team_for(member, elements->colour_ends.items[i] - job->first_block, BLOCKS_A_CHUNK, sweep_blocks,
+                    job);
+}
+
+static void solve_walls(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    cn_solve_walls(job->group, job->soft, begin, end);
+}
+
+// ---- What one thread does alone
+
+typedef void Chore(SoftGroup *group);
+
+typedef struct {
+    SoftGroup *group;
+    Chore *chore;
+} Errand;
+
+static void run_errand(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)begin, (void)end, (void)worker;
+    const Errand *errand = context;
+    errand->chore(errand->group);
+}
+
+static void once(SoftGroup *group, Member *member, Chore *chore) {
+    cn_team_for(member, 1, 1, run_errand, &(Errand){group, chore});
+}
+
+static void open_substep(SoftGroup *group) {
+    cn_aim_carriers(group);
+    FOR_MEMBERS(soft, group) {
+        if (kind_of(soft) == CAIRN_SOFT_SHELL && soft->settings.pressure > 0) cn_press_gas(group, soft);
+        cn_aim_holds(group, soft), cn_steady_pins(group, soft);
+    }
+}
+
+static void pull_tethers(SoftGroup *group) {
+    FOR_MEMBERS(soft, group) { cn_ease_pins(soft), cn_pull_tethers(group, soft); }
+}
+
+// Whatever presses layers together must be kept up with, or it would push them through each other.
+static void close_substep(SoftGroup *group) {
+    bool again = false;
+    FOR_MEMBERS(soft, group) { again |= cn_solve_pokes(group, soft), cn_hold_pins(group, soft); }
+    if (group->touch_capacity) cn_find_touches(group);
+    again |= group->touch_count > 0;
+    for (int round = 0; again && round < CONTACT_ROUNDS; round++) {
+        again = cn_solve_touches(group);
+        FOR_MEMBERS(soft, group) {
+            if (soft->work->obstacles.count) cn_solve_walls(group, soft, 0, particle_count(soft));
+            again |= cn_solve_pokes(group, soft), cn_hold_pins(group, soft);
+        }
+    }
+    cn_move_carriers(group);
+    group->taken++;
+}
+
+// ---- The scheme
+
+void cn_take_substep(SoftGroup *group, Member *member) {
+    static const SoftKernels *const copies[] = {EVERY_VARIANT(&, soft_kernels)};
+    Job job = {group, .kernels = copies[cn_variant_for(group->softs->world->solver.kernels->lanes)]};
+    FOR_MEMBERS(soft, group) {
+        job.soft = soft;
+        cn_team_for(member, soft->particles.count / BLOCK, BLOCKS_A_CHUNK, advance, &job);
+    }
+    once(group, member, open_substep);
+    FOR_MEMBERS(soft, group) {
+        const Fabric *fabric = &soft->work->fabric;
+        const bool is_rope = kind_of(soft) == CAIRN_SOFT_ROPE;
+        job.soft = soft;
+        if (soft->settings.bend > 0)
+            sweep(&job, member, is_rope ? job.kernels->rope_hinges : job.kernels->sheet_hinges,
+                  &fabric->hinges);
+        sweep(&job, member,
+              is_rope                              ? job.kernels->links
+              : kind_of(soft) == CAIRN_SOFT_VOLUME ? job.kernels->solids
+                                                   : job.kernels->triangles,
+              &fabric->cells);
+    }
+    once(group, member, pull_tethers);
+    FOR_MEMBERS(soft, group) {
+        job.soft = soft;
+        if (soft->work->obstacles.count)
+            cn_team_for(member, particle_count(soft), BLOCK * BLOCKS_A_CHUNK, solve_walls, &job);
+    }
+    once(group, member, close_substep);
+}
+
+static void take_substeps(void *context, Member *member) {
+    SoftGroup *group = context;
+    once(group, member, cn_begin_group);
+    for (uint32_t i = 0; i < group->substeps; i++) cn_take_substep(group, member);
+}
+
+// ---- After the step
+
+// The origin follows the body, so that its floats stay small. It stays while the body rests.
+static void follow(Soft *soft, Bounds bounds) {
+    const Vec3 centre = bounds_centre(bounds),
+               slack = vec_madd(vec_splat(soft->work->fabric.spacing), bounds_half(bounds), 0.2f);
+    if (vec_greatest(vec_sub(vec_abs(centre), slack)) <= 0) return;
+    soft->origin = within_world(point_add(soft->origin, centre));
+    for (uint32_t i = 0; i < particle_count(soft); i++) {
+        soft->particles.items[i].place = vec_sub(soft->particles.items[i].place, centre);
+        soft->previous.items[i] = vec_sub(soft->previous.items[i], centre);
+    }
+}
+
+// A body whose numbers have run away, as under a pin that is put kilometres off, stays where it was.
+static void end_body(const SoftGroup *group, Soft *soft) {
+    const float dt = group->h * (float)group->substeps, rate = 1 / group->h;
+    Particle *particles = soft->particles.items;
+    Bounds bounds = bounds_empty();
+    float farthest = 0, total = 0;
+    for (uint32_t i = 0; i < particle_count(soft); i++) {
+        particles[i].place = vec_add(particles[i].place, particles[i].move);
+        particles[i].move = vec_max(vec_min(vec_scale(particles[i].move, rate), vec_splat(FASTEST_PARTICLE)),
+                                    vec_splat(-FASTEST_PARTICLE));
+        const float squared = vec_length_squared(vec_sub(particles[i].place, soft->previous.items[i]));
+        farthest = max_f(farthest, squared), total += squared,
+        bounds = bounds_with_point(bounds, particles[i].place);
+    }
+    if (total < INFINITY &&
+        vec_greatest(vec_max(vec_abs(bounds.min), vec_abs(bounds.max))) < FARTHEST_PARTICLE / 4) {
+        cn_damp(group, soft), follow(soft, bounds);
+    } else {
+        for (uint32_t i = 0; i < particle_count(soft); i++)
+            particles[i].place = soft->previous.items[i], particles[i].move = vec_zero();
+    }
+    cn_fit_patches(soft), cn_finish_pins(group, soft);
+    const float limit =
+        dt * (soft->work->held || group->member_count > 1 || group->is_coupled ? REST_SPEED : DRIFTING_SPEED);
+    const bool rests = soft->settings.can_sleep && group->softs->world->state.awake.settings.sleep &&
+                       farthest <= limit * limit && soft->signature == soft->work->signature;
+    soft->rest_time = rests ? min_f(soft->rest_time + dt, SLEEP_DELAY) : 0;
+}
+
+// With dynamic bodies it sleeps when they do, which they cannot until it has rested as long.
+static void end_group(SoftGroup *group) {
+    bool sleeps = true;
+    if (group->taken) cn_keep_credits(group);
+    FOR_MEMBERS(soft, group) {
+        if (group->taken) end_body(group, soft);
+        sleeps = sleeps && (group->is_coupled ? soft->rest_time > 0 : soft->rest_time >= SLEEP_DELAY);
+        soft->signature = soft->work->signature;
+    }
+    for (const Carrier *carrier = group->carriers + 1; carrier < group->carriers + group->carrier_count;
+         carrier++)
+        sleeps = sleeps && !(cairn_body_exists(group->softs->world, carrier->handle) &&
+                             cairn_body_is_awake(group->softs->world, carrier->handle));
+    FOR_MEMBERS(soft, group) {
+        soft->awake = !sleeps;
+        for (uint32_t i = 0; sleeps && i < particle_count(soft); i++)
+            soft->particles.items[i].move = vec_zero(),
+            soft->previous.items[i] = soft->particles.items[i].place;
+    }
+}
+
+static void finish_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Softs *softs = context;
+    for (SoftGroup *group = softs->groups.items + begin; group < softs->groups.items + end; group++) {
+        if (!group->is_coupled && group->taken == 0) take_substeps(group, NULL);
+        end_group(group);
+    }
+}
+
+void cn_finish_softs(void *context, cairn_world *world) {
+    Softs *softs = context;
+    for (uint32_t i = 0; i < softs->groups.count; i++) {
+        SoftGroup *group = &softs->groups.items[i];
+        if (!group->is_coupled && group->particle_count >= TEAM_PARTICLES)
+            cn_run_team(world->tasks, take_substeps, group);
+    }
+    cairn_world_run_tasks(world, softs->groups.count, 1, finish_groups, softs);
+    softs->groups.count = 0;
+    for (uint32_t i = 0; i < softs->kept.list.count; i++) cn_drop_obstacles(softs->kept.list.items[i].work);
+}
