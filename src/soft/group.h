@@ -31,8 +31,10 @@ typedef struct SoftGroup {
     uint32_t inner, substeps; // in one of the rigid solver's, and in the step
     uint32_t taken;           // of those
     float h;
-    float travel; // m; the most that any carrier's surface has gone
-    float stride; // m; the same in this substep alone
+    float travel;    // m; the most that any carrier's surface has gone
+    float stride;    // m; the same in this substep alone
+    Vec3 drift;      // the mean move of its particles, when touches were last listed
+    uint32_t listed; // `taken` then, or NONE
     Vec3 gravity, wind;
     float air_density;
 } SoftGroup;

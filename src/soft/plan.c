@@ -73,7 +73,7 @@ static bool form_groups(Softs *softs) {
         }
         if (awake)
             *array_push(&softs->groups) =
-                (SoftGroup){softs, softs->members.items + first, .member_count = end - first};
+                (SoftGroup){softs, softs->members.items + first, .member_count = end - first, .listed = NONE};
     }
     return true;
 }
@@ -88,7 +88,7 @@ static bool make_room(Memory *memory, const Soft *soft, bool has_touches) {
            array_renew(memory, &work->breezes, soft->settings.drag > 0 ? soft->particles.count : 0) &&
            array_renew(memory, &work->areas, kind_of(soft) == CAIRN_SOFT_SHELL ? count : 0) &&
            array_renew(memory, &work->roamings, has_touches ? count : 0) &&
-           array_renew(memory, &work->face_boxes, has_touches ? work->fabric.faces.count : 0);
+           array_renew(memory, &work->facets, has_touches ? work->fabric.faces.count : 0);
 }
 
 static void time_group(SoftGroup *group) {
@@ -178,7 +178,7 @@ void cn_release_workspace_scratch(Memory *memory, Workspace *work) {
     array_release(memory, &work->holds), array_release(memory, &work->pin_of);
     array_release(memory, &work->tethers), array_release(memory, &work->tethered);
     array_release(memory, &work->breezes), array_release(memory, &work->areas);
-    array_release(memory, &work->roamings), array_release(memory, &work->face_boxes);
+    array_release(memory, &work->roamings), array_release(memory, &work->facets);
 }
 
 void cn_release_module_scratch(Softs *softs) {

@@ -63,7 +63,7 @@ typedef struct {
     ARRAY(Breeze) breezes;
     VecArray areas;
     ARRAY(struct Roaming) roamings;
-    ARRAY(Bounds) face_boxes;
+    ARRAY(struct Facet) facets;
     Bounds reach;       // outside which it meets nothing
     Vec3 fastest;       // m/s along each axis
     float heaviest;     // kg, of the dynamic bodies there but the one that it hangs from

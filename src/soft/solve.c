@@ -10,7 +10,8 @@
 #define DRIFTING_SPEED 1e-4f // m/s above which a body that nothing holds does not rest
 
 enum {
-    CONTACT_ROUNDS = 8, // at most, while soft features are near to crossing
+    CONTACT_ROUNDS = 6,
+    GUARD_ROUNDS = 32, // at most
     BLOCKS_A_CHUNK = 32,
     TEAM_PARTICLES = 2000,
 };
@@ -117,18 +118,24 @@ static void pull_tethers(SoftGroup *group) {
     FOR_MEMBERS(soft, group) { cn_ease_pins(soft), cn_pull_tethers(group, soft); }
 }
 
-// Whatever presses layers together must be kept up with, or it would push them through each other.
-static void close_substep(SoftGroup *group) {
+static bool meet_rigid_bodies(SoftGroup *group, bool with_walls) {
     bool again = false;
-    FOR_MEMBERS(soft, group) { again |= cn_solve_pokes(group, soft), cn_hold_pins(group, soft); }
-    if (group->touch_capacity) cn_find_touches(group);
+    FOR_MEMBERS(soft, group) {
+        if (with_walls && soft->work->obstacles.count) cn_solve_walls(group, soft, 0, particle_count(soft));
+        again |= cn_solve_pokes(group, soft), cn_hold_pins(group, soft);
+    }
+    return again;
+}
+
+// Contacts undo each other, so they are gone over again while any is in danger. A crossing is for good, and a
+// dent in a floor is not, so in the end only the guard is left.
+static void close_substep(SoftGroup *group) {
+    bool again = meet_rigid_bodies(group, false);
+    cn_find_touches(group), cn_solve_touches(group);
     again |= group->touch_count > 0;
-    for (int round = 0; again && round < CONTACT_ROUNDS; round++) {
-        again = cn_solve_touches(group);
-        FOR_MEMBERS(soft, group) {
-            if (soft->work->obstacles.count) cn_solve_walls(group, soft, 0, particle_count(soft));
-            again |= cn_solve_pokes(group, soft), cn_hold_pins(group, soft);
-        }
+    for (int round = 0; again && round < GUARD_ROUNDS; round++) {
+        again = round < CONTACT_ROUNDS && meet_rigid_bodies(group, true);
+        cn_find_touches(group), again |= cn_guard_touches(group);
     }
     cn_move_carriers(group);
     group->taken++;

@@ -68,10 +68,20 @@ typedef struct Touch {
     bool closed;   // the triangle has an inside
 } Touch;
 
-// How far a particle has gone, against its group as a whole, since touches were listed; and how far it may.
+// Where a particle was when touches were listed, and how far it may stray from there, as its group drifts on.
 typedef struct Roaming {
-    float travel, allowance;
+    Vec3 from;
+    float allowance;
 } Roaming;
+
+// A face as it was then.
+typedef struct Facet {
+    Bounds box; // that holds all its range
+    Vec3 corners[3];
+    Vec3 direction;           // unit: its normal, or a segment's way
+    Vec3 middle, rest_middle; // the second in the pattern
+    float range;              // its radius and its corners' greatest allowance
+} Facet;
 
 // m: how near counts as touching when walls are found, and how far a particle may then slide.
 static inline float nearness_for(const Soft *soft) {
@@ -132,7 +142,10 @@ bool cn_may_touch(const Soft *a, const Soft *b);
 // Lists them again if any particle has used up its allowance.
 void cn_find_touches(SoftGroup *group);
 
-// Returns whether any came near to crossing.
-bool cn_solve_touches(const SoftGroup *group);
+// Keeps them their thickness apart, with friction.
+void cn_solve_touches(const SoftGroup *group);
+
+// Keeps them from crossing, at the least. Returns whether any was in danger.
+bool cn_guard_touches(const SoftGroup *group);
 
 #endif
