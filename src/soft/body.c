@@ -141,11 +141,13 @@ float cn_rate_of(const Soft *soft) {
 }
 
 // A sheet is as stiff as its particles' mass over h^2.
-float cn_rate_under_load(const Soft *soft, float load) {
-    if (kind_of(soft) != CAIRN_SOFT_CLOTH || soft->settings.stretch < INFINITY || soft->settings.rate > 0 ||
-        !soft->pins.count)
-        return 0;
+float cn_rate_under_load(const Soft *soft) {
+    const Workspace *work = soft->work;
+    const bool is_taut =
+        kind_of(soft) == CAIRN_SOFT_CLOTH && soft->settings.stretch == INFINITY && soft->pins.count;
     const float count = (float)particle_count(soft),
-                stiffness = load * USUAL_GRAVITY / (soft->work->fabric.spacing * LOAD_STRAIN);
-    return min_f(sqrtf(stiffness * count / mass_of(soft)), min_f(LOAD_BUDGET / count, GREATEST_RATE / 2));
+                stiffness =
+                    is_taut ? work->heaviest * USUAL_GRAVITY / (work->fabric.spacing * LOAD_STRAIN) : 0;
+    const float wanted = max_f(sqrtf(stiffness * count / mass_of(soft)), work->darting);
+    return soft->settings.rate > 0 ? 0 : min_f(wanted, min_f(LOAD_BUDGET / count, GREATEST_RATE / 2));
 }

@@ -14,11 +14,6 @@ static Impulse impulse_madd(Impulse a, Impulse b, float share) {
     return (Impulse){vec_madd(a.linear, b.linear, share), vec_madd(a.angular, b.angular, share)};
 }
 
-static void give(Carrier *carrier, Impulse impulse) {
-    give_impulse(&carrier->body, impulse.linear, impulse.angular);
-    carrier->given = impulse_madd(carrier->given, impulse, 1);
-}
-
 // ---- Planning
 
 // NONE if it has none.
@@ -62,7 +57,8 @@ static void take_over(Carrier *carrier, const cairn_coupled_body *body, const ca
                                        : impulse_madd(none, carrier->held, 0.5f);
     carrier->body = *body, carrier->given = none;
     carrier->start = (Impulse){vec_import(body->moved), vec_import(body->turned)};
-    give(carrier, impulse_madd(impulse_madd(none, had, -1), carrier->held, substep->drift > 0 ? 1 : 0.5f));
+    give_to_carrier(carrier,
+                    impulse_madd(impulse_madd(none, had, -1), carrier->held, substep->drift > 0 ? 1 : 0.5f));
     carrier->carried = impulse_madd(carrier->carried, carrier->given, 1 / substep->kick);
     carrier->given = none;
 }
@@ -142,7 +138,8 @@ void cn_aim_carriers(SoftGroup *group) {
     const Impulse none = {vec_zero(), vec_zero()};
     for (Carrier *carrier = group->carriers + 1; carrier < group->carriers + group->carrier_count;
          carrier++) {
-        if (carrier->is_dynamic) give(carrier, impulse_madd(none, carrier->held, -1 / (float)group->inner));
+        if (carrier->is_dynamic)
+            give_to_carrier(carrier, impulse_madd(none, carrier->held, -1 / (float)group->inner));
         carrier->turn = quat_of_turn(vec_import(carrier->body.turned));
     }
     group->stride = cn_stride_of_carriers(group), group->travel += group->stride;

@@ -77,13 +77,16 @@ static inline float response_of(const Carrier *carrier, Vec3 arm, Vec3 direction
     return carrier->is_dynamic ? lever_at(&carrier->body, arm, direction).response : 0;
 }
 
+static inline void give_to_carrier(Carrier *carrier, Impulse impulse) {
+    give_impulse(&carrier->body, impulse.linear, impulse.angular);
+    carrier->given = (Impulse){vec_add(carrier->given.linear, impulse.linear),
+                               vec_add(carrier->given.angular, impulse.angular)};
+}
+
 // A shove is an impulse times h, so that a weight makes it a move.
 static inline void shove_carrier(Carrier *carrier, Vec3 arm, Vec3 shove, float h) {
-    if (!carrier->is_dynamic) return;
-    const Vec3 linear = vec_scale(shove, 1 / h), angular = vec_cross(arm, linear);
-    give_impulse(&carrier->body, linear, angular);
-    carrier->given =
-        (Impulse){vec_add(carrier->given.linear, linear), vec_add(carrier->given.angular, angular)};
+    if (carrier->is_dynamic)
+        give_to_carrier(carrier, (Impulse){vec_scale(shove, 1 / h), vec_cross(arm, vec_scale(shove, 1 / h))});
 }
 
 static inline void shove_particle(Particle *particle, Vec3 shove) {

@@ -97,7 +97,7 @@ static void time_group(SoftGroup *group) {
     const double drift = settings->step_length / settings->substeps;
     float rate = 0;
     FOR_MEMBERS(soft, group) {
-        rate = max_f(rate, max_f(cn_rate_of(soft), cn_rate_under_load(soft, soft->work->heaviest))),
+        rate = max_f(rate, max_f(cn_rate_of(soft), cn_rate_under_load(soft))),
         group->particle_count += particle_count(soft);
     }
     group->inner = (uint32_t)clamp_f((float)(drift * (double)rate) + 0.99f, 1, MOST_INNER);

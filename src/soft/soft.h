@@ -67,6 +67,7 @@ typedef struct {
     Bounds reach;       // outside which it meets nothing
     Vec3 fastest;       // m/s along each axis
     float heaviest;     // kg, of the dynamic bodies there but the one that it hangs from
+    float darting;      // the substeps a second in which the small ones among those go half their thickness
     uint64_t signature; // of its surroundings
     bool stirred;       // something that moves is near, or its surroundings have changed
     bool held;          // by a pin or by something that stays put
@@ -150,7 +151,9 @@ void cn_release_soft(Memory *memory, Soft *soft);
 
 // The substeps a second that it needs.
 float cn_rate_of(const Soft *soft);
-float cn_rate_under_load(const Soft *soft, float load); // of so many kg; it may be less
+
+// What the rigid bodies near it ask for, which may be less.
+float cn_rate_under_load(const Soft *soft);
 
 // Lame's first and second moduli, in Pa.
 typedef struct {

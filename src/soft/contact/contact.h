@@ -27,6 +27,7 @@ typedef struct Obstacle {
     float sway;    // m/s by which the rest of it may differ
     Vec3 belt;     // m/s
     float friction;
+    float rolling_arm; // m by which the load may be off the point of contact
 } Obstacle;
 
 typedef struct {
@@ -55,6 +56,7 @@ typedef struct Poke {
     Wall wall;
     Vec3 weights; // of the corners, at the nearest point
     float leeway; // m that the face may slide before that point is sought again
+    float swung;  // m that turning has moved the obstacle's points since
     uint32_t face;
 } Poke;
 

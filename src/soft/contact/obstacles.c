@@ -11,6 +11,8 @@
 
 #define SPEEDING_UP 1.5f // by which a speed may grow within a step
 
+#define DIMPLE_SHARE 0.2f // of the radius: the arm of the torque with which a soft body resists rolling
+
 enum { FEW_OBSTACLES = 8 };
 
 static float step_length_of(const Softs *softs) {
@@ -114,9 +116,12 @@ static void add_piece(const Softs *softs, const Soft *soft, const cairn_nearby_c
                                 .friction_combine = soft->settings.friction_combine},
                          *material = piece->material ? piece->material : collider->material;
     if (!bounds_overlap(&whole, &near)) return;
-    Obstacle obstacle = {.body = collider->body,
-                         .belt = quat_rotate(collider->pose.rotation, vec_import(material->surface_velocity)),
-                         .friction = cairn_combine_friction(&own, material)};
+    Obstacle obstacle = {
+        .body = collider->body,
+        .belt = quat_rotate(collider->pose.rotation, vec_import(material->surface_velocity)),
+        .friction = cairn_combine_friction(&own, material),
+        .rolling_arm = DIMPLE_SHARE * soft->settings.radius +
+                       (piece->shape ? material->rolling_resistance * rolling_radius(piece->shape) : 0)};
     if (mover) {
         obstacle.centre = vec_between(soft->origin, centre_of(mover));
         obstacle.velocity =
@@ -132,8 +137,12 @@ static void add_piece(const Softs *softs, const Soft *soft, const cairn_nearby_c
     *array_push(&work->obstacles) = obstacle, *array_push(&work->obstacle_boxes) = swept;
     work->held |= !is_dynamic(place), work->stirred |= is_awake(place) || is_waking(state, place);
     sign(work, &collider->collider, sizeof collider->collider), sign(work, &(bool){is_dynamic(place)}, 1);
-    if (mover && is_dynamic(place) && soft->pins.count && soft->pins.items->body.id != collider->body.id)
+    if (mover && is_dynamic(place) && !(soft->pins.count && soft->pins.items->body.id == collider->body.id)) {
         work->heaviest = max_f(work->heaviest, 1 / mover->inverse_mass);
+        if (mover->reach < 2 * work->fabric.widest)
+            work->darting = max_f(work->darting, surface_speed(mover) /
+                                                     (mover->inner_radius / 2 + soft->settings.radius / 2));
+    }
     if (is_dynamic(place)) return;
     sign(work, obstacle.corners, sizeof obstacle.corners), sign(work, &obstacle.belt, sizeof obstacle.belt);
     sign(work, &obstacle.friction, sizeof obstacle.friction),
@@ -166,7 +175,8 @@ bool cn_gather_for_soft(Softs *softs, Soft *soft, float fastest) {
     const cairn_air air = cairn_world_air(softs->world);
     const float swept = SPEEDING_UP * step_length_of(softs);
     cn_drop_obstacles(work);
-    work->signature = 1, work->stirred = !state->awake.settings.sleep, work->held = false, work->heaviest = 0;
+    work->signature = 1, work->stirred = !state->awake.settings.sleep, work->held = false,
+    work->heaviest = work->darting = 0;
     sign(work, &state->awake.settings.gravity, sizeof(Vec3)), sign(work, &air, sizeof air);
     find_reach(softs, soft);
     if (!list_colliders(softs, soft, bounds_grown(work->reach, swept * fastest))) return false;

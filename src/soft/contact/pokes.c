@@ -112,7 +112,7 @@ static bool probe_patch(void *context, uint32_t patch) {
         const Wall wall = cn_wall_at(probing->group, work->obstacles.items, probing->obstacle, near,
                                      FACE_SHARE * soft->settings.radius);
         if (least_gap(probing->group, obstacle, &wall, corners) < margin)
-            *array_push(&work->pokes) = (Poke){wall, vec_zero(), -1, i};
+            *array_push(&work->pokes) = (Poke){wall, vec_zero(), -1, 0, i};
     }
     return !probing->failed;
 }
@@ -138,7 +138,7 @@ bool cn_plan_pokes(const SoftGroup *group, Soft *soft) {
 static void measure_poke(const SoftGroup *group, const Soft *soft, Poke *poke, const Vec3 corners[3]) {
     const Obstacle *obstacles = soft->work->obstacles.items;
     const Nearness near = cn_measure_face(group, &obstacles[poke->wall.obstacle], corners);
-    poke->wall.offset = -INFINITY, poke->leeway = soft->settings.radius / 2;
+    poke->wall.offset = -INFINITY, poke->leeway = soft->settings.radius / 2, poke->swung = 0;
     if (!(near.distance < INFINITY)) return;
     poke->wall = cn_wall_at(group, obstacles, poke->wall.obstacle, near, FACE_SHARE * soft->settings.radius);
     poke->weights = nearest_on_triangle(corners, vec_madd(near.point, near.normal, near.distance)).weights;
@@ -157,8 +157,14 @@ static bool solve_poke(const SoftGroup *group, const Soft *soft, Poke *poke) {
         corners[k] = particle->place, ends[k] = vec_add(particle->place, relative),
         farthest = vec_max(farthest, vec_abs(relative));
     }
-    poke->leeway -= vec_greatest(farthest);
-    if (least_gap(group, obstacle, &poke->wall, ends) >= 0) return false;
+    // As it turns, another part of it may come to be the nearest.
+    const Carrier *carrier = &group->carriers[obstacle->carrier];
+    const float swing = !carrier->moves
+                            ? 0
+                            : group->h * vec_length(vec_import(carrier->body.angular_velocity)) *
+                                  (obstacle->shape ? obstacle->shape->core_reach : carrier->reach);
+    poke->leeway -= vec_greatest(farthest) + swing, poke->swung += swing;
+    if (least_gap(group, obstacle, &poke->wall, ends) >= 2 * poke->swung) return false;
     if (poke->leeway < 0) measure_poke(group, soft, poke, corners);
     Vec3 place = vec_zero(), move = vec_zero();
     float weight = 0;

@@ -248,7 +248,7 @@ static bool solve_touch(Touch *touch, float thickness, float friction, float h) 
     const Approach approach = approach_of(at, touch->split);
     float distance = vec_length(approach.away), weight = 0;
     touch->normal = distance > 1e-9f ? vec_scale(approach.away, 1 / distance) : vec_zero();
-    if (touch->closed && vec_dot(approach.away, triangle_area(at + 1)) <= 0)
+    if (touch->closed && distance < touch->thickness && vec_dot(approach.away, triangle_area(at + 1)) <= 0)
         touch->normal = approach.over ? vec_unit_or(triangle_area(at + 1), vec_zero()) : vec_zero(),
         distance = -distance;
     UNROLL for (int k = 0; k < 4; k++) {

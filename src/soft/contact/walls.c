@@ -13,6 +13,15 @@ Wall cn_wall_at(const SoftGroup *group, const Obstacle *obstacles, uint32_t obst
                   obstacle};
 }
 
+// A ball would otherwise roll round its dimple for ever.
+static void resist_rolling(Carrier *carrier, float most) {
+    const Vec3 spin = vec_import(carrier->body.angular_velocity), axis = vec_unit_or(spin, vec_zero());
+    const float response =
+        max_f(vec_dot(axis, sym_apply(&carrier->body.inverse_inertia, axis)), LEAST_RESPONSE);
+    give_to_carrier(carrier,
+                    (Impulse){vec_zero(), vec_scale(axis, -min_f(vec_dot(spin, axis) / response, most))});
+}
+
 FORCE_INLINE Vec3 press(const SoftGroup *group, const Obstacle *obstacle, const Wall *wall, float gap,
                         Vec3 move, float weight) {
     Carrier *carrier = &group->carriers[obstacle->carrier];
@@ -32,6 +41,8 @@ FORCE_INLINE Vec3 press(const SoftGroup *group, const Obstacle *obstacle, const 
         vec_scale(direction, min_f(length / (weight + response_of(carrier, wall->arm, direction)),
                                    obstacle->friction * load));
     shove_carrier(carrier, wall->arm, drag, h);
+    if (carrier->is_dynamic)
+        resist_rolling(carrier, min_f(obstacle->friction, 1) * obstacle->rolling_arm * load / h);
     return vec_sub(shove, drag);
 }
 
