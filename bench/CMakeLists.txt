@@ -9,7 +9,7 @@ target_compile_options(bench_scenes PRIVATE -ffp-contract=off)
 target_compile_options(bench_scenes PUBLIC -iquote${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bench_scenes PUBLIC m)
 
-# add_engine(NAME SOURCE LIBRARY [WHOLE]): the program NAME, and stream-NAME and play-NAME if the engine has batch
+# add_engine(NAME SOURCE LIBRARY [WHOLE]): the programs NAME and cloth-NAME, and stream-NAME and play-NAME if the engine has batch
 # calls, characters and cars.
 function(add_engine name source library)
   add_library(adapter_${name} OBJECT engines/${source})
@@ -17,6 +17,10 @@ function(add_engine name source library)
   add_executable(bench_${name} main.c)
   set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(bench_${name} PRIVATE adapter_${name} bench_scenes)
+  add_executable(cloth-${name} cloth.c engines/${source})
+  target_compile_definitions(cloth-${name} PRIVATE WITH_CLOTH)
+  target_compile_options(cloth-${name} PRIVATE $<TARGET_PROPERTY:adapter_${name},COMPILE_OPTIONS>)
+  target_link_libraries(cloth-${name} PRIVATE bench_scenes ${library})
   if(ARGN STREQUAL WHOLE)
     add_executable(stream-${name} stream.c)
     target_link_libraries(stream-${name} PRIVATE adapter_${name} bench_scenes)

@@ -1,6 +1,9 @@
 // Bullet, as Debian's libbullet-dev builds it: one thread, 10 solver iterations.
 #include "engine.h"
 
+#include <BulletSoftBody/btSoftBodyHelpers.h>
+#include <BulletSoftBody/btSoftBodyRigidBodyCollisionConfiguration.h>
+#include <BulletSoftBody/btSoftRigidDynamicsWorld.h>
 #include <btBulletDynamicsCommon.h>
 #include <cmath>
 #include <memory>
@@ -13,16 +16,26 @@ struct Shape {
     float volume = 0, inner_radius = 0;
 };
 
+// Only cloth needs the soft world, which would slow the rest.
+#ifdef WITH_CLOTH
+using Configuration = btSoftBodyRigidBodyCollisionConfiguration;
+using Dynamics = btSoftRigidDynamicsWorld;
+#else
+using Configuration = btDefaultCollisionConfiguration;
+using Dynamics = btDiscreteDynamicsWorld;
+#endif
+
 struct World {
     std::vector<Shape> shapes;
     std::vector<std::unique_ptr<btRigidBody>> bodies;
     std::vector<std::unique_ptr<btTypedConstraint>> joints;
     std::vector<btRigidBody *> kinematic;
-    btDefaultCollisionConfiguration configuration;
+    std::unique_ptr<btSoftBody> cloth;
+    Configuration configuration;
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broadphase;
     btSequentialImpulseConstraintSolver solver;
-    btDiscreteDynamicsWorld dynamics{&dispatcher, &broadphase, &solver, &configuration};
+    Dynamics dynamics{&dispatcher, &broadphase, &solver, &configuration};
     bool sleep = true;
 };
 
@@ -152,5 +165,27 @@ float engine_cast_ray(Point from, Vec reach) {
     world->dynamics.rayTest(hit.m_rayFromWorld, hit.m_rayToWorld, hit);
     return hit.m_closestHitFraction;
 }
+
+#ifdef WITH_CLOTH
+// Threads and diagonals, and no bending.
+void engine_add_cloth(int side, float size, Point centre, int substeps) {
+    const btVector3 at = vector(centre), x(size / 2, 0, 0), z(0, 0, size / 2);
+    btSoftBodyWorldInfo &info = world->dynamics.getWorldInfo();
+    info.m_gravity = world->dynamics.getGravity();
+    world->cloth.reset(btSoftBodyHelpers::CreatePatch(info, at - x - z, at + x - z, at - x + z, at + x + z,
+                                                      side, side, 0, true));
+    world->cloth->setTotalMass(0.2f * size * size);
+    world->cloth->getCollisionShape()->setMargin(0.005f);
+    world->cloth->m_cfg.kDF = 0.6f;
+    if (substeps) world->cloth->m_cfg.piterations = substeps;
+    btSoftBodyHelpers::ReoptimizeLinkOrder(world->cloth.get());
+    world->dynamics.addSoftBody(world->cloth.get());
+}
+
+Point engine_cloth_point(int index) {
+    const btVector3 at = world->cloth->m_nodes[index].m_x;
+    return {at.x(), at.y(), at.z()};
+}
+#endif
 
 void engine_end(void) { world.reset(); }

@@ -13,6 +13,7 @@ static cairn_shape **shapes;
 static cairn_body *bodies;
 static cairn_character *characters;
 static cairn_vehicle *cars;
+static cairn_soft cloth;
 static int shape_count, body_count, character_count, car_count;
 static int reporters; // dynamic bodies that are yet to ask for events
 static double stage_seconds[CAIRN_STAGE_COUNT];
@@ -202,6 +203,18 @@ void engine_add_car(int chassis, bool by_shape) {
 void engine_drive(int car, float throttle, float steering) {
     cairn_vehicle_set_controls(world, cars[car],
                                (cairn_vehicle_controls){.throttle = throttle, .steering = steering});
+}
+
+void engine_add_cloth(int side, float size, Point centre, int substeps) {
+    cairn_soft_def def = cairn_cloth_defaults(size, size, (uint32_t)side, (uint32_t)side);
+    def.pose.position = point(centre), def.settings.rate = 60 * (float)substeps, def.settings.friction = 0.6f;
+    cloth = cairn_soft_create(world, &def, NULL);
+    require(cloth.id, NULL);
+}
+
+Point engine_cloth_point(int index) {
+    const cairn_point at = cairn_soft_position(world, cloth, (uint32_t)index);
+    return (Point){at.x, at.y, at.z};
 }
 
 // The mean ms of each stage, from the step after the first.

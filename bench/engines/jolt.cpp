@@ -24,6 +24,8 @@
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 #include <Jolt/RegisterTypes.h>
 #include <algorithm>
@@ -65,6 +67,7 @@ struct World {
     std::vector<BodyID> streamed;
     std::vector<Walker> walkers;
     std::vector<Ref<VehicleConstraint>> cars;
+    Body *cloth = nullptr;
     bool sleep = true;
 };
 
@@ -289,6 +292,34 @@ void engine_stream_out(void) {
     BodyInterface &bodies = world->system.GetBodyInterfaceNoLock();
     bodies.RemoveBodies(world->streamed.data(), int(world->streamed.size()));
     bodies.DestroyBodies(world->streamed.data(), int(world->streamed.size()));
+}
+
+// Stiff threads, and soft diagonals and bends; the bends are its cheaper kind, by distance.
+void engine_add_cloth(int side, float size, Point centre, int substeps) {
+    Ref<SoftBodySharedSettings> shared = new SoftBodySharedSettings;
+    const float spacing = size / float(side - 1);
+    for (int i = 0; i < side * side; i++) {
+        shared->mVertices.emplace_back(
+            Float3(spacing * float(i % side) - size / 2, 0, spacing * float(i / side) - size / 2),
+            Float3(0, 0, 0), 1 / (0.2f * spacing * spacing));
+        if (i % side == side - 1 || i / side == side - 1) continue;
+        shared->mFaces.emplace_back(i, i + side, i + side + 1),
+            shared->mFaces.emplace_back(i, i + side + 1, i + 1);
+    }
+    const SoftBodySharedSettings::VertexAttributes compliances(0, 0.5f, 10);
+    shared->CreateConstraints(&compliances, 1);
+    shared->Optimize();
+    SoftBodyCreationSettings settings(shared, point(centre), JPH::Quat::sIdentity(), MOVING);
+    settings.mFriction = 0.6f, settings.mVertexRadius = 0.005f, settings.mAllowSleeping = world->sleep;
+    if (substeps) settings.mNumIterations = substeps;
+    world->cloth = world->system.GetBodyInterface().CreateSoftBody(settings);
+    world->system.GetBodyInterface().AddBody(world->cloth->GetID(), EActivation::Activate);
+}
+
+Point engine_cloth_point(int index) {
+    const auto *motion = static_cast<const SoftBodyMotionProperties *>(world->cloth->GetMotionProperties());
+    const RVec3 at = world->cloth->GetCenterOfMassTransform() * motion->GetVertex(index).mPosition;
+    return {at.GetX(), at.GetY(), at.GetZ()};
 }
 
 void engine_end(void) { world.reset(); }

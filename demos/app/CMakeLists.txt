@@ -10,7 +10,7 @@ foreach(shader ${shaders})
 endforeach()
 file(CONFIGURE OUTPUT shaders.c CONTENT "${arrays}")
 
-add_library(cairn_app STATIC app.c batches.c camera.c font.c picture.c programs.c renderer.c stb.c window.c
+add_library(cairn_app STATIC app.c batches.c camera.c font.c picture.c programs.c renderer.c soft_mesh.c stb.c window.c
                              ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
 cairn_compile_exactly(cairn_app)
 target_compile_definitions(cairn_app PRIVATE _POSIX_C_SOURCE=200809L EGL_NO_X11)

@@ -1,5 +1,6 @@
 #include "app/font.h"
 #include "app/picture.h"
+#include "app/soft_mesh.h"
 #include "app/window.h"
 
 #include <math.h>
@@ -25,7 +26,8 @@ struct App {
     Font font;
     Camera camera;
     Light light;
-    cairn_point eye; // that this frame's contents are measured from
+    cairn_point eye;          // that this frame's contents are measured from
+    const cairn_world *world; // that is being drawn
     bool shows_sleep;
     FrameFacts facts, last_facts;
 };
@@ -135,6 +137,13 @@ static void add_shape(void *context, const cairn_drawn_shape *drawn) {
                            tint_of(by_sleep ? drawn->colour : look, finish)});
 }
 
+static void add_soft(void *context, cairn_soft soft, cairn_colour colour) {
+    App *app = context;
+    const uint32_t look = (uint32_t)cairn_soft_settings_of(app->world, soft).user;
+    add_soft_mesh(&app->contents.batches, app->world, soft, app->eye,
+                  tint_of(look && !app->shows_sleep ? look : colour, MATTE));
+}
+
 void app_draw_shape(App *app, const cairn_drawn_shape *drawn) {
     app->eye = camera_eye(&app->camera), app->shows_sleep = false;
     add_shape(app, drawn);
@@ -166,7 +175,7 @@ void app_draw_world(App *app, const cairn_world *world, uint32_t overlays) {
     drawer.what = overlays | CAIRN_DRAW_SHAPES;
     drawer.mark_size = MARK_SHARE * app->camera.distance, drawer.impulse_scale = 5 * drawer.mark_size;
     drawer.context = app, drawer.shape = add_shape, drawer.line = add_overlay_line,
-    drawer.point = add_overlay_point;
+    drawer.point = add_overlay_point, drawer.soft = add_soft, app->world = world;
     cairn_world_draw(world, &drawer);
     app->facts.prepare_seconds += now() - begun;
 }

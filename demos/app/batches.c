@@ -7,11 +7,6 @@ enum { MANY_PARTS = 8, FEW_SEGMENTS = 16 };
 
 #define PLANE_REACH 2000.0f // m
 
-typedef struct {
-    cairn_vec3 position, normal;
-    float material;
-} Vertex;
-
 // ---- Shapes
 
 // A shape that there is no memory for is left with no triangles.
@@ -34,6 +29,15 @@ static void upload_triangles(Batch *batch, const cairn_shape_info *info) {
     free(triangles), free(vertices);
 }
 
+static void make_arrays(Batch *batch) {
+    glGenVertexArrays(1, &batch->vertex_array);
+    glGenBuffers(1, &batch->vertices);
+    glBindVertexArray(batch->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, batch->vertices);
+    set_attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position), false);
+    set_attribute(1, 4, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal), false);
+}
+
 static Batch make_batch(const cairn_shape *shape) {
     const cairn_shape_info info = cairn_shape_describe(shape);
     // The reference keeps its address from being another shape's.
@@ -41,13 +45,7 @@ static Batch make_batch(const cairn_shape *shape) {
                    .two_sided = !info.closed,
                    .round = info.kind == CAIRN_SHAPE_SPHERE || info.kind == CAIRN_SHAPE_CYLINDER};
     if (info.kind == CAIRN_SHAPE_BOX) batch.edges = info.half_extents;
-    glGenVertexArrays(1, &batch.vertex_array);
-    glGenBuffers(1, &batch.vertices);
-    glBindVertexArray(batch.vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, batch.vertices);
-    upload_triangles(&batch, &info);
-    set_attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position), false);
-    set_attribute(1, 4, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal), false);
+    make_arrays(&batch), upload_triangles(&batch, &info);
     return batch;
 }
 
@@ -98,6 +96,18 @@ void batches_add(Batches *batches, const cairn_shape *shape, Opacity opacity, In
     }
     Instance *added = list_add(&batch_at(batches, *cell - 1)->instances[opacity], sizeof instance);
     if (added) *added = instance;
+}
+
+void batches_add_mesh(Batches *batches, const Vertex *corners, uint32_t count, Tint tint) {
+    Batch *batch = 2 * batches->list.count < batches->table_size || grow_table(batches)
+                       ? list_add(&batches->list, sizeof *batch)
+                       : NULL;
+    if (!batch) return;
+    *batch = (Batch){.vertex_count = (GLsizei)count, .two_sided = true};
+    make_arrays(batch);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *corners), corners, GL_STREAM_DRAW);
+    Instance *only = list_add(&batch->instances[SOLID], sizeof *only);
+    if (only) *only = (Instance){.rotation.w = 1, tint};
 }
 
 // ---- A frame

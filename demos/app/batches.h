@@ -12,7 +12,13 @@ typedef struct {
     Tint tint; // with its finish
 } Instance;
 
-// One shape's triangles, which are kept for as long as each frame draws it.
+typedef struct {
+    cairn_vec3 position, normal;
+    float material;
+} Vertex;
+
+// One shape's triangles, which are kept for as long as each frame draws it; or with no shape, a mesh for one
+// frame.
 typedef struct {
     cairn_shape *shape;
     GLuint vertex_array, vertices;
@@ -31,6 +37,9 @@ typedef struct {
 } Batches;
 
 void batches_add(Batches *batches, const cairn_shape *shape, Opacity opacity, Instance instance);
+
+// Three corners for each triangle, measured from the eye.
+void batches_add_mesh(Batches *batches, const Vertex *corners, uint32_t count, Tint tint);
 
 // Hands the instances to OpenGL, and drops the shapes that have none.
 void batches_upload(Batches *batches, FrameFacts *facts);

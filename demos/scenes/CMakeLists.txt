@@ -10,7 +10,7 @@ endforeach()
 
 add_library(cairn_scenes STATIC
   bridge.c bullets.c conveyor.c cradle.c dominoes.c gears.c keeping.c level.c pyramid.c shapes.c stairs.c top.c tower.c wrecking_ball.c
-  harbour.c playground.c puppets.c rally.c shatter.c drop.c pad.c scenes.c showing.c stage.c yardstick.c yardstick_link.c ${bench}/engines/cairn.c $<TARGET_OBJECTS:yardstick_scenes>)
+  balloon.c drape.c flag.c jelly.c swing.c harbour.c playground.c puppets.c rally.c shatter.c drop.c pad.c scenes.c showing.c stage.c yardstick.c yardstick_link.c ${bench}/engines/cairn.c $<TARGET_OBJECTS:yardstick_scenes>)
 cairn_compile_exactly(cairn_scenes)
 target_include_directories(cairn_scenes PUBLIC .. PRIVATE ${bench})
 target_link_libraries(cairn_scenes PUBLIC cairn::io m)

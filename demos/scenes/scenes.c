@@ -20,6 +20,11 @@ static const Scene scenes[] = {
     {"puppets", "ragdolls follow one walk with less and less strength", build_puppets, 0},
     {"harbour", "a motor boat circles among flotsam on a swell", build_harbour, 0},
     {"shatter", "a cannonball breaks three panes and a pillar", build_shatter, 0},
+    {"flag", "three flags in a wind that gusts and veers", build_flag, 0},
+    {"drape", "a sheet falls on a ball that turns, and a net catches another", build_drape, 0},
+    {"swing", "a seat swings on four ropes, and a fifth slides over the bar", build_swing, 0},
+    {"jelly", "jellies tumble down steps, and a crate lands on one", build_jelly, 0},
+    {"balloon", "balloons tug at their strings, and one is pumped up under a plank", build_balloon, 0},
     {"level", "mixed bodies dropped into a walled arena with terraces and a pit", build_level, 1000},
 };
 

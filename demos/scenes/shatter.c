@@ -39,7 +39,7 @@ void build_shatter(Stage *stage) {
     fracture.site_count = 30;
     stone.threshold = 600, stone.pieces = hold(stage, cairn_shape_fracture(pillar, &fracture, NULL, NULL));
     for (int i = 0; i < 3; i++) {
-        cairn_body_def def = body_at(pillar, 2.5, 1.5, -1.5 * i, 0xD8D0C0);
+        cairn_body_def def = body_at(pillar, 2.5, 1.5, -1.5 * i, 0xD9A066);
         def.material.rolling_resistance = 0.1f;
         check_call(stage, cairn_body_set_breakable(stage->world, add_body(stage, def), &stone));
     }

@@ -150,3 +150,14 @@ cairn_joint_def joint_at(cairn_joint_kind kind, cairn_body a, cairn_body b, cair
 void add_joint(Stage *stage, cairn_joint_def def) {
     if (!stage_failed(stage)) cairn_joint_create(stage->world, &def, &stage->error);
 }
+
+// ---- Soft bodies
+
+cairn_soft add_soft(Stage *stage, cairn_soft_def def, cairn_point position, uint32_t look) {
+    def.pose.position = position, def.settings.user = look;
+    return stage_failed(stage) ? (cairn_soft){0} : cairn_soft_create(stage->world, &def, &stage->error);
+}
+
+void pin_to(Stage *stage, cairn_soft soft, uint32_t vertex, cairn_body body) {
+    if (!stage_failed(stage)) check_call(stage, cairn_soft_pin(stage->world, soft, vertex, body));
+}

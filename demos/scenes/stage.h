@@ -164,6 +164,11 @@ cairn_joint_def joint_at(cairn_joint_kind kind, cairn_body a, cairn_body b, cair
                          cairn_vec3 axis);
 void add_joint(Stage *stage, cairn_joint_def def);
 
+// ---- Soft bodies
+
+cairn_soft add_soft(Stage *stage, cairn_soft_def def, cairn_point position, uint32_t look);
+void pin_to(Stage *stage, cairn_soft soft, uint32_t vertex, cairn_body body);
+
 // ---- Levels
 
 enum { LEVEL_LOOK = 0xA9B0AE | TERRAIN };

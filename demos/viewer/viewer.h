@@ -18,7 +18,9 @@ extern const Overlay overlays[OVERLAY_COUNT]; // keys 1 to 8
 // The mouse's hold on a body, what it has shot, and its walker.
 typedef struct {
     cairn_joint grip;
-    float reach; // m from the eye
+    float reach;     // m from the eye
+    cairn_soft soft; // that is held by a pin instead; or null
+    uint32_t vertex;
     cairn_body shots[MAX_SHOTS];
     uint32_t shot_count;
     cairn_character guest;

@@ -114,6 +114,11 @@ static float rate_for(float modulus, float stiffness, float mass, float if_infin
     return modulus == INFINITY ? if_infinite : stiffness > 0 ? sqrtf(modulus * stiffness / mass) : 0;
 }
 
+float cn_bending_rate(const Soft *soft) {
+    return rate_for(soft->settings.bend, soft->work->fabric.hinges.stiffness / YIELDING_S, mass_of(soft),
+                    INFINITY);
+}
+
 float cn_rate_of(const Soft *soft) {
     const cairn_soft_settings *settings = &soft->settings;
     const Fabric *fabric = &soft->work->fabric;
@@ -130,7 +135,7 @@ float cn_rate_of(const Soft *soft) {
                      GREATEST_RATE);
     }
     float rate = max_f(rate_for(settings->stretch, fabric->cells.stiffness / STRETCH_S, mass, usual),
-                       rate_for(settings->bend, fabric->hinges.stiffness / YIELDING_S, mass, usual));
+                       settings->bend == INFINITY ? usual : cn_bending_rate(soft));
     if (kind_of(soft) != CAIRN_SOFT_ROPE)
         rate = max_f(rate, rate_for(settings->shear, 2 * fabric->cells.stiffness / YIELDING_S, mass, usual));
     if (kind_of(soft) == CAIRN_SOFT_SHELL && settings->stretch == INFINITY) {

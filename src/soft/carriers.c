@@ -76,7 +76,8 @@ static void follow_kick(void *context, const cairn_substep *substep, cairn_coupl
     if (substep->index == 0) cn_begin_group(group);
     for (Carrier *carrier = group->carriers; carrier < end; carrier++)
         if (carrier->is_dynamic) take_over(carrier, body++, substep);
-    for (uint32_t i = 0; substep->drift > 0 && i < group->inner; i++) cn_take_substep(group, NULL);
+    for (uint32_t i = 0; substep->drift > 0 && i < group->inner; i++)
+        cn_take_substep(group, NULL, group->taken);
     for (Carrier *carrier = group->carriers; carrier < end; carrier++)
         if (carrier->is_dynamic) hand_back(carrier, bodies++, substep);
 }

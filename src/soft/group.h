@@ -21,6 +21,7 @@ typedef struct Carrier {
 
 typedef struct SoftGroup {
     Softs *softs;
+    const SoftKernels *kernels;
     Soft **members;
     Carrier *carriers;
     struct Touch *touches;
@@ -96,7 +97,9 @@ static inline void shove_particle(Particle *particle, Vec3 shove) {
 // ---- solve.c
 
 void cn_begin_group(SoftGroup *group);
-void cn_take_substep(SoftGroup *group, Member *member);
+
+// `index` is what `taken` will be, which a member that comes late may not read.
+void cn_take_substep(SoftGroup *group, Member *member, uint32_t index);
 
 // ---- motion.c: what is done to a whole body
 

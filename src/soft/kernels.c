@@ -24,18 +24,21 @@ static void advance(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t 
     const Lane farthest = splat(sweep->farthest), least_move = negate(farthest);
     for (uint32_t first = begin * BLOCK; first < end * BLOCK; first += LANE_WIDTH) {
         float *at[LANE_WIDTH];
-        const float *breezes[LANE_WIDTH];
+        const float *rows[LANE_WIDTH];
         UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (float *)&sweep->particles[first + i];
         Lane weight, even;
         const LaneVec place = gather_vector((const float *const *)at, ROW(Particle, place), &weight);
         LaneVec move = gather_vector((const float *const *)at, ROW(Particle, move), NULL);
         if (!is_first) scatter_vector(at, ROW(Particle, place), v_add(place, move), weight);
         move = v_add(move, v_splat(sweep->fall));
+        if (sweep->bent) {
+            UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) rows[i] = (const float *)&sweep->bent[first + i];
+            move = v_add(move, gather_vector(rows, ROW(Particle, move), NULL));
+        }
         if (sweep->breezes) {
-            UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) breezes[i] =
+            UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) rows[i] =
                 (const float *)&sweep->breezes[first + i];
-            const LaneVec axis = gather_vector(breezes, 0, &even),
-                          through = v_sub(move, v_splat(sweep->wind));
+            const LaneVec axis = gather_vector(rows, 0, &even), through = v_sub(move, v_splat(sweep->wind));
             move = v_msub(v_msub(move, through, even), axis,
                           mul(v_dot(axis, through), splat(sweep->breeze_sign)));
         }
@@ -43,6 +46,42 @@ static void advance(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t 
                          clamp(move.z, least_move, farthest)};
         scatter_vector(at, ROW(Particle, move), move, zero());
     }
+}
+
+LANE_INLINE LaneVec three_at(const float *numbers, size_t which) {
+    return (LaneVec){load_lanes(numbers + which * BLOCK), load_lanes(numbers + (which + 1) * BLOCK),
+                     load_lanes(numbers + (which + 2) * BLOCK)};
+}
+
+// As `press` in contact/walls.c.
+static uint32_t walls(Particle *particles, const float *watches, float travel, float taken, float h) {
+    uint32_t left = 0;
+    for (uint32_t first = 0; first < BLOCK; first += LANE_WIDTH) {
+        float *at[LANE_WIDTH];
+        const float *numbers = watches + first;
+        UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (float *)&particles[first + i];
+        const LaneVec place = gather_vector((const float *const *)at, ROW(Particle, place), NULL),
+                      move = gather_vector((const float *const *)at, ROW(Particle, move), NULL);
+        const LaneVec strayed = v_add(v_sub(place, three_at(numbers, WATCH_FROM)), move),
+                      normal = three_at(numbers, WATCH_NORMAL), run = three_at(numbers, WATCH_RUN),
+                      relative = v_sub(move, run);
+        const Lane leeway = sub(load_lanes(numbers + (size_t)WATCH_LIMIT * BLOCK), splat(travel)),
+                   friction = load_lanes(numbers + (size_t)WATCH_FRICTION * BLOCK);
+        const Mask other =
+            either(less(least(leeway, friction), zero()), greater(v_dot(strayed, strayed), square(leeway)));
+        const Lane gap = sub(v_dot(normal, v_msub(place, run, splat(taken))),
+                             load_lanes(numbers + (size_t)WATCH_OFFSET * BLOCK));
+        const Lane opening = v_dot(relative, normal),
+                   depth = sub(least(negate(gap), splat(PARTING_SPEED * h)), opening);
+        const Mask pressed = but_not(greater(depth, zero()), other);
+        left |= mask_bits(other) << first;
+        if (!any(pressed)) continue;
+        const LaneVec slip = v_msub(relative, normal, opening);
+        const LaneVec kept =
+            v_msub(v_madd(move, normal, depth), slip, share_within(v_length(slip), mul(friction, depth)));
+        scatter_vector(at, ROW(Particle, move), v_choose(pressed, kept, move), zero());
+    }
+    return left;
 }
 
 // ---- Elements
@@ -240,4 +279,5 @@ static void solids(const Sweep *sweep, const Elements *elements, uint32_t begin,
     }
 }
 
-const SoftKernels KERNEL(soft_kernels) = {advance, links, triangles, rope_hinges, sheet_hinges, solids};
+const SoftKernels KERNEL(soft_kernels) = {advance,     walls,        links, triangles,
+                                          rope_hinges, sheet_hinges, solids};

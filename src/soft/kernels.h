@@ -44,10 +44,32 @@ typedef struct {
     float stiffness;        // the mean of (angular frequency)^2, for a body of 1 kg whose modulus is 1
 } Elements;
 
+// What a particle watches for, in blocks. Its walls hold until its distance from a place, and the travel of
+// the rigid bodies, add up to a limit. The rest is the wall that it is against, if it has just one and that
+// is not dynamic: a plane as the step began, how far that runs in a substep, and its friction.
+enum {
+    WATCH_FROM,
+    WATCH_LIMIT = 3,
+    WATCH_NORMAL,
+    WATCH_OFFSET = 7,
+    WATCH_RUN,
+    WATCH_FRICTION = 11,
+    WATCH_NUMBERS
+};
+
+#define OTHER_WALLS (-1.0f) // as a friction: it has walls of another kind
+
+static inline float *watch_of(float *watches, uint32_t particle) {
+    return watches + (size_t)(particle / BLOCK) * WATCH_NUMBERS * BLOCK + particle % BLOCK;
+}
+
+#define PARTING_SPEED 1.0f // m/s at which an overlap is undone
+
 // One soft body's constants for a substep of length h. A softness is 1 / (modulus h^2).
 typedef struct {
     Particle *particles;
     const Breeze *breezes; // or null
+    const Particle *bent;  // or null; their moves are what bending adds in each substep
     float breeze_sign;
     Vec3 fall, wind; // g h^2, and the wind's velocity times h
     float farthest;  // that a particle may move
@@ -62,6 +84,9 @@ typedef void ElementKernel(const Sweep *sweep, const Elements *elements, uint32_
 typedef struct {
     // Takes the last substep's move, if there was one, and guesses this one's.
     void (*advance)(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t end);
+    // Keeps a block off its plain walls, after so many substeps. Returns a bit for each particle that it
+    // leaves alone.
+    uint32_t (*walls)(Particle *particles, const float *watches, float travel, float taken, float h);
     ElementKernel *links, *triangles, *rope_hinges, *sheet_hinges, *solids;
 } SoftKernels;
 

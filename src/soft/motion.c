@@ -55,10 +55,12 @@ void cn_aim_breezes(const SoftGroup *group, Soft *soft) {
     const float scale = group->air_density * soft->settings.drag * exposed * group->h / 2 *
                         work->fabric.size / mass_of(soft),
                 lift = soft->settings.lift;
-    cn_sum_areas(soft, 1, work->breezes.items, sizeof(Breeze), NULL);
     for (uint32_t i = 0; i < particle_count(soft); i++) {
         const Particle *particle = &soft->particles.items[i];
-        const Vec3 through = vec_sub(particle->move, group->wind), area = work->breezes.items[i].axis;
+        Vec3 corners[3];
+        face_corners(soft, &work->fabric.faces.items[work->fabric.face_of.items[i]], corners);
+        const Vec3 through = vec_sub(particle->move, group->wind),
+                   area = is_rope ? vec_sub(corners[1], corners[0]) : triangle_area(corners);
         const float squared = max_f(vec_length_squared(area), 1e-30f),
                     speed_squared = max_f(vec_length_squared(through), 1e-6f);
         const float toll = scale * (sqrtf(speed_squared) + STIRRING_SPEED);

@@ -2,16 +2,21 @@
 // room for all that they will need.
 #include "cairn/air.h"
 #include "core/sort.h"
+#include "core/variants.h"
 #include "dynamics/world.h"
 #include "soft/contact/contact.h"
 
 #include <string.h>
+
+#define BEND_MARGIN 0.5f // of the longest time for which bending could be solved at once
 
 enum {
     TOUCHES_A_FACE = 48, // enough for a pile of layers; more are dropped
     PARTICLES_A_CHUNK = 512,
     MOST_INNER = 1024,
 };
+
+extern const SoftKernels EVERY_VARIANT(, soft_kernels);
 
 static float fastest_surface(const State *state) {
     float fastest = 0;
@@ -55,6 +60,7 @@ static void link_neighbours(const Soft *list, uint64_t *keys, uint32_t count) {
 
 // Lists only the groups that are awake.
 static bool form_groups(Softs *softs) {
+    static const SoftKernels *const copies[] = {EVERY_VARIANT(&, soft_kernels)};
     Soft *list = softs->kept.list.items;
     const uint32_t count = softs->kept.list.count;
     if (!array_renew(&softs->memory, &softs->keys, 2 * (uint64_t)count) ||
@@ -73,22 +79,41 @@ static bool form_groups(Softs *softs) {
         }
         if (awake)
             *array_push(&softs->groups) =
-                (SoftGroup){softs, softs->members.items + first, .member_count = end - first, .listed = NONE};
+                (SoftGroup){softs, copies[cn_variant_for(softs->world->solver.kernels->lanes)],
+                            softs->members.items + first, .member_count = end - first, .listed = NONE};
     }
     return true;
 }
 
 // ---- Making room
 
-static bool make_room(Memory *memory, const Soft *soft, bool has_touches) {
+// Bending is usually so soft that it can be solved for several substeps at once.
+static uint32_t bend_period_of(const SoftGroup *group, const Soft *soft) {
+    const float rate = cn_bending_rate(soft);
+    uint32_t period = group->substeps;
+    while (period > 1 && (group->substeps % period || !((float)period * group->h * rate <= BEND_MARGIN)))
+        period--;
+    return period;
+}
+
+static bool make_room(const SoftGroup *group, const Soft *soft, bool has_touches) {
+    Memory *memory = &group->softs->memory;
     Workspace *work = soft->work;
-    const uint32_t count = particle_count(soft), watched = work->obstacles.count ? count : 0;
-    return array_renew(memory, &work->watches, watched) &&
-           array_renew(memory, &work->walls, (uint64_t)MOST_WALLS * watched) &&
-           array_renew(memory, &work->breezes, soft->settings.drag > 0 ? soft->particles.count : 0) &&
-           array_renew(memory, &work->areas, kind_of(soft) == CAIRN_SOFT_SHELL ? count : 0) &&
-           array_renew(memory, &work->roamings, has_touches ? count : 0) &&
-           array_renew(memory, &work->facets, has_touches ? work->fabric.faces.count : 0);
+    const uint32_t count = particle_count(soft), padded = soft->particles.count,
+                   watched = work->obstacles.count ? padded : 0;
+    work->bend_period =
+        soft->settings.bend > 0 && work->fabric.hinges.colour_ends.count ? bend_period_of(group, soft) : 0;
+    const bool done = array_renew(memory, &work->watches, (uint64_t)WATCH_NUMBERS * watched) &&
+                      array_renew(memory, &work->wall_counts, watched) &&
+                      array_renew(memory, &work->walls, (uint64_t)MOST_WALLS * watched) &&
+                      array_renew(memory, &work->bent, work->bend_period > 1 ? padded : 0) &&
+                      array_renew(memory, &work->breezes, soft->settings.drag > 0 ? padded : 0) &&
+                      array_renew(memory, &work->areas, kind_of(soft) == CAIRN_SOFT_SHELL ? count : 0) &&
+                      array_renew(memory, &work->roamings, has_touches ? count : 0) &&
+                      array_renew(memory, &work->facets, has_touches ? work->fabric.faces.count : 0);
+    if (done && watched)
+        memset(watch_of(work->watches.items, padded - BLOCK), 0, sizeof(float) * WATCH_NUMBERS * BLOCK);
+    return done;
 }
 
 static void time_group(SoftGroup *group) {
@@ -114,7 +139,7 @@ static bool equip_group(SoftGroup *group) {
     group->first_carrier = softs->carriers.count, group->carrier_count = 1;
     *array_push(&softs->carriers) = (Carrier){.turn = quat_identity()};
     FOR_MEMBERS(soft, group) {
-        if (!make_room(&softs->memory, soft, has_touches) || !cn_plan_obstacles(group, soft) ||
+        if (!make_room(group, soft, has_touches) || !cn_plan_obstacles(group, soft) ||
             !cn_plan_holds(group, soft))
             return false;
         touches += (uint64_t)has_touches * TOUCHES_A_FACE * (soft->work->fabric.faces.count + PATCH);
@@ -178,6 +203,7 @@ void cn_release_workspace_scratch(Memory *memory, Workspace *work) {
     array_release(memory, &work->holds), array_release(memory, &work->pin_of);
     array_release(memory, &work->tethers), array_release(memory, &work->tethered);
     array_release(memory, &work->breezes), array_release(memory, &work->areas);
+    array_release(memory, &work->bent), array_release(memory, &work->wall_counts);
     array_release(memory, &work->roamings), array_release(memory, &work->facets);
 }
 

@@ -55,13 +55,16 @@ typedef struct {
     ARRAY(struct Obstacle) obstacles;
     ARRAY(Bounds) obstacle_boxes;
     Tree obstacle_tree; // if there are more than a few
-    ARRAY(struct Watch) watches;
+    ARRAY(float) watches;
+    ByteArray wall_counts;
     ARRAY(struct Wall) walls;
     ARRAY(struct Poke) pokes;
     ARRAY(struct Hold) holds; // by pin
     IndexArray pin_of;        // by particle, or NONE
     ARRAY(Breeze) breezes;
     VecArray areas;
+    ARRAY(Particle) bent;
+    uint32_t bend_period; // in substeps
     ARRAY(struct Roaming) roamings;
     ARRAY(struct Facet) facets;
     Bounds reach;       // outside which it meets nothing
@@ -151,6 +154,7 @@ void cn_release_soft(Memory *memory, Soft *soft);
 
 // The substeps a second that it needs.
 float cn_rate_of(const Soft *soft);
+float cn_bending_rate(const Soft *soft); // for that alone; it may be infinite
 
 // What the rigid bodies near it ask for, which may be less.
 float cn_rate_under_load(const Soft *soft);

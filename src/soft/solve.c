@@ -1,6 +1,5 @@
 // A group's substeps. cn_take_substep is the whole scheme; a large group that meets nothing dynamic goes
 // through it as a team.
-#include "core/variants.h"
 #include "dynamics/tolerances.h"
 #include "dynamics/world.h"
 #include "soft/contact/contact.h"
@@ -16,13 +15,11 @@ enum {
     TEAM_PARTICLES = 2000,
 };
 
-extern const SoftKernels EVERY_VARIANT(, soft_kernels);
-
 // One pass over one body.
 typedef struct {
     SoftGroup *group;
     Soft *soft;
-    const SoftKernels *kernels;
+    Sweep sweep;
     ElementKernel *kernel;
     const Elements *elements;
     uint32_t first_block;
@@ -38,6 +35,7 @@ static void begin_body(const SoftGroup *group, Soft *soft) {
     if (in_air) cn_aim_breezes(group, soft);
     soft->work->sweep = (Sweep){soft->particles.items,
                                 in_air ? soft->work->breezes.items : NULL,
+                                soft->work->bend_period > 1 ? soft->work->bent.items : NULL,
                                 kind_of(soft) == CAIRN_SOFT_ROPE ? -1.0f : 1.0f,
                                 vec_scale(group->gravity, settings->gravity_scale * h * h),
                                 vec_scale(group->wind, h),
@@ -65,13 +63,13 @@ void cn_begin_group(SoftGroup *group) {
 static void advance(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Job *job = context;
-    job->kernels->advance(&job->soft->work->sweep, job->group->taken == 0, begin, end);
+    job->group->kernels->advance(&job->sweep, job->group->taken == 0, begin, end);
 }
 
 static void sweep_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Job *job = context;
-    job->kernel(&job->soft->work->sweep, job->elements, job->first_block + begin, job->first_block + end);
+    job->kernel(&job->sweep, job->elements, job->first_block + begin, job->first_block + end);
 }
 
 static void sweep(Job *job, Member *member, ElementKernel *kernel, const Elements *elements) {
@@ -85,6 +83,47 @@ static void solve_walls(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     const Job *job = context;
     cn_solve_walls(job->group, job->soft, begin, end);
+}
+
+// ---- Bending for several substeps: a copy of the particles takes one long one, and they share what that
+// did.
+
+static void copy_particles(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    const Workspace *work = job->soft->work;
+    for (uint32_t i = begin * BLOCK; i < end * BLOCK; i++) {
+        const Particle *particle = &job->soft->particles.items[i];
+        const float ahead = (float)(work->bend_period + (job->group->taken > 0));
+        work->bent.items[i] =
+            (Particle){vec_madd(particle->place, particle->move, ahead), particle->weight, vec_zero(), 0};
+    }
+}
+
+static void share_bending(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Workspace *work = ((const Job *)context)->soft->work;
+    const float share = 1 / ((float)work->bend_period * (float)work->bend_period);
+    for (uint32_t i = begin * BLOCK; i < end * BLOCK; i++)
+        work->bent.items[i].move = vec_scale(work->bent.items[i].move, share);
+}
+
+static void for_particles(Job *job, Member *member, ChunkFunction *function) {
+    cn_team_for(member, job->soft->particles.count / BLOCK, BLOCKS_A_CHUNK, function, job);
+}
+
+static void sweep_hinges(Job *job, Member *member) {
+    const SoftKernels *kernels = job->group->kernels;
+    sweep(job, member, kind_of(job->soft) == CAIRN_SOFT_ROPE ? kernels->rope_hinges : kernels->sheet_hinges,
+          &job->soft->work->fabric.hinges);
+}
+
+static void bend_ahead(Job job, Member *member) {
+    const Workspace *work = job.soft->work;
+    job.sweep.particles = work->bent.items,
+    job.sweep.bend_softness /= (float)work->bend_period * (float)work->bend_period;
+    for_particles(&job, member, copy_particles), sweep_hinges(&job, member),
+        for_particles(&job, member, share_bending);
 }
 
 // ---- What one thread does alone
@@ -121,7 +160,8 @@ static void pull_tethers(SoftGroup *group) {
 static bool meet_rigid_bodies(SoftGroup *group, bool with_walls) {
     bool again = false;
     FOR_MEMBERS(soft, group) {
-        if (with_walls && soft->work->obstacles.count) cn_solve_walls(group, soft, 0, particle_count(soft));
+        if (with_walls && soft->work->obstacles.count)
+            cn_solve_walls(group, soft, 0, soft->particles.count / BLOCK);
         again |= cn_solve_pokes(group, soft), cn_hold_pins(group, soft);
     }
     return again;
@@ -143,32 +183,24 @@ static void close_substep(SoftGroup *group) {
 
 // ---- The scheme
 
-void cn_take_substep(SoftGroup *group, Member *member) {
-    static const SoftKernels *const copies[] = {EVERY_VARIANT(&, soft_kernels)};
-    Job job = {group, .kernels = copies[cn_variant_for(group->softs->world->solver.kernels->lanes)]};
+void cn_take_substep(SoftGroup *group, Member *member, uint32_t index) {
     FOR_MEMBERS(soft, group) {
-        job.soft = soft;
-        cn_team_for(member, soft->particles.count / BLOCK, BLOCKS_A_CHUNK, advance, &job);
+        Job job = {group, soft, .sweep = soft->work->sweep};
+        if (soft->work->bend_period > 1 && index % soft->work->bend_period == 0) bend_ahead(job, member);
+        for_particles(&job, member, advance);
     }
     once(group, member, open_substep);
     FOR_MEMBERS(soft, group) {
-        const Fabric *fabric = &soft->work->fabric;
-        const bool is_rope = kind_of(soft) == CAIRN_SOFT_ROPE;
-        job.soft = soft;
-        if (soft->settings.bend > 0)
-            sweep(&job, member, is_rope ? job.kernels->rope_hinges : job.kernels->sheet_hinges,
-                  &fabric->hinges);
-        sweep(&job, member,
-              is_rope                              ? job.kernels->links
-              : kind_of(soft) == CAIRN_SOFT_VOLUME ? job.kernels->solids
-                                                   : job.kernels->triangles,
-              &fabric->cells);
+        const SoftKernels *kernels = group->kernels;
+        ElementKernel *const by_kind[] = {kernels->links, kernels->triangles, kernels->triangles,
+                                          kernels->solids};
+        Job job = {group, soft, .sweep = soft->work->sweep};
+        if (soft->work->bend_period == 1) sweep_hinges(&job, member);
+        sweep(&job, member, by_kind[kind_of(soft)], &soft->work->fabric.cells);
     }
     once(group, member, pull_tethers);
     FOR_MEMBERS(soft, group) {
-        job.soft = soft;
-        if (soft->work->obstacles.count)
-            cn_team_for(member, particle_count(soft), BLOCK * BLOCKS_A_CHUNK, solve_walls, &job);
+        if (soft->work->obstacles.count) for_particles(&(Job){group, .soft = soft}, member, solve_walls);
     }
     once(group, member, close_substep);
 }
@@ -176,7 +208,7 @@ void cn_take_substep(SoftGroup *group, Member *member) {
 static void take_substeps(void *context, Member *member) {
     SoftGroup *group = context;
     once(group, member, cn_begin_group);
-    for (uint32_t i = 0; i < group->substeps; i++) cn_take_substep(group, member);
+    for (uint32_t i = 0; i < group->substeps; i++) cn_take_substep(group, member, i);
 }
 
 // ---- After the step

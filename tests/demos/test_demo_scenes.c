@@ -63,13 +63,13 @@ TEST(every_scene_stays_finite_and_in_bounds) {
     for (; scene_at(index); index++) {
         open_scene(scene_at(index)->name);
         assert_ptr_equal(stage.scene, scene_at(index));
-        assert_true(count > 0 && stage.eye.z != stage.focus.z);
+        assert_true(count + cairn_world_softs(world, NULL, 0) > 0 && stage.eye.z != stage.focus.z);
         for (int i = 1; i <= strides; i++) {
             run(stride);
             assert_in_bounds(stage.scene->name, i * stride);
         }
     }
-    assert_at_least(index, 45);
+    assert_at_least(index, 50);
 }
 
 TEST(the_cradle_sends_on_as_many_balls_as_strike_it) {
@@ -168,6 +168,30 @@ TEST(the_cannonball_shatters_three_panes_and_a_pillar) {
     assert_at_least(broken, 4);
 }
 
+static cairn_soft_state soft_state(uint32_t index) {
+    cairn_soft softs[16] = {0};
+    cairn_world_softs(world, softs, 16);
+    return cairn_soft_state_of(world, softs[index]);
+}
+
+TEST(the_flag_flies_the_sheet_stays_on_and_the_balloons_rise) {
+    if (is_shortened()) skip();
+    open_scene("flag"), run(200);
+    assert_at_least(soft_state(0).bounds.max.x, -3.6 + 1.5);
+    open_scene("drape"), run(by_effort(0, 120, 900));
+    assert_near(soft_state(1).bounds.max.y, 1.56, 0.02), assert_near(place(0).y, 0.9, 0.3);
+    open_scene("balloon"), run(190);
+    assert_at_least(soft_state(0).centre.y, 1.4), assert_at_least(soft_state(4).volume, 2 * 0.11);
+}
+
+TEST(the_swing_swings_and_the_jelly_bears_its_crate) {
+    if (is_shortened()) skip();
+    open_scene("swing"), run(112);
+    assert_near(place(0).x, -3.2 * sin(0.9), 0.15), assert_near(place(1).x, place(0).x, 0.2);
+    open_scene("jelly"), run(by_effort(0, 60, 300));
+    assert_at_least(place(0).y, 0.4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_stays_finite_and_in_bounds),
@@ -181,6 +205,8 @@ int main(void) {
         cmocka_unit_test(the_car_and_the_boat_go_round_and_stay_upright),
         cmocka_unit_test(the_puppets_fall_when_they_are_let_go),
         cmocka_unit_test(the_cannonball_shatters_three_panes_and_a_pillar),
+        cmocka_unit_test(the_flag_flies_the_sheet_stays_on_and_the_balloons_rise),
+        cmocka_unit_test(the_swing_swings_and_the_jelly_bears_its_crate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,6 +26,15 @@ static inline void finish(cairn_world *world) {
     cairn_world_destroy(world);
 }
 
+// The call must fail with this in its message, and change nothing.
+#define assert_refused(world, failed, text)                                                                  \
+    do {                                                                                                     \
+        const uint64_t hash_before = cairn_world_hash(world);                                                \
+        assert_true(failed);                                                                                 \
+        assert_contains(cairn_world_last_error(world).message, text);                                        \
+        assert_int_equal(cairn_world_hash(world), hash_before);                                              \
+    } while (0)
+
 // The same box as twelve triangles.
 static inline cairn_shape *box_mesh(cairn_vec3 half_extents) {
     cairn_shape *box = cairn_shape_box(half_extents, NULL, NULL);

@@ -1,4 +1,4 @@
-// What all of gameplay has in common: the same bits, rollback, saves, memory and refusals.
+// What all of gameplay, and soft bodies, have in common: the same bits, rollback, saves, memory and refusals.
 #include "gameplay/playing.h"
 #include "support/failing_allocator.h"
 #include "support/forging.h"
@@ -69,6 +69,46 @@ TEST(a_restore_or_a_load_at_any_step_carries_on_bit_for_bit) {
     cairn_snapshot_destroy(snapshot), finish(world);
 }
 
+// Everything that there is, as a number: handles, and what rays find.
+static uint64_t take_census(const cairn_world *world) {
+    cairn_body bodies[256];
+    cairn_soft softs[16];
+    uint64_t sum = 0, soft_hits = 0;
+    for (uint32_t i = cairn_world_bodies(world, bodies, 256); i--;) sum = 31 * sum + bodies[i].id;
+    for (uint32_t i = cairn_world_softs(world, softs, 16); i--;) {
+        const cairn_point centre = cairn_soft_state_of(world, softs[i]).centre;
+        cairn_hit hit;
+        assert_ok(cairn_world_cast_ray(world, point(centre.x, centre.y + 2, centre.z), vector(0, -4, 0), NULL,
+                                       &hit));
+        sum = 31 * sum + softs[i].id + hit.soft.id + hit.body.id + (uint64_t)(1e7f * hit.fraction),
+        soft_hits += hit.soft.id != 0;
+    }
+    assert_at_least(soft_hits, 2);
+    return sum;
+}
+
+TEST(rollback_spawns) {
+    cairn_world *world = make_play_world(cairn_world_defaults(), 0);
+    const cairn_body table = add_static_box(world, vector(1, 1, 1), point(0, 0, 50)),
+                     sleeper = add_cube(world, 1, point(0, 1.5, 50));
+    cairn_snapshot *snapshot = cairn_snapshot_create(NULL, NULL);
+    uint64_t first[11];
+    play_on(world, 32);
+    assert_true(cairn_body_exists(world, table) && !cairn_body_is_awake(world, sleeper));
+    assert_ok(cairn_world_snapshot(world, snapshot));
+    for (int round = 0; round < 3; round++) {
+        uint32_t breaks = 0;
+        for (int step = 0; step <= 10; step++) {
+            const uint64_t all = take_census(world) + hash_with_events(world);
+            assert_int_equal(all, first[step] = round ? first[step] : all);
+            step_play_scene(world), breaks += cairn_world_joint_breaks(world).count;
+        }
+        assert_int_equal(breaks, 1);
+        assert_ok(cairn_world_restore(world, snapshot, 0));
+    }
+    cairn_snapshot_destroy(snapshot), finish(world);
+}
+
 TEST(a_restore_from_before_any_gameplay_removes_it) {
     cairn_world *world = make_world_with_floor();
     cairn_snapshot *snapshot = cairn_snapshot_create(NULL, NULL);
@@ -77,7 +117,9 @@ TEST(a_restore_from_before_any_gameplay_removes_it) {
     build_play_scene(world), play_on(world, 3);
     assert_ok(cairn_world_restore(world, snapshot, 0));
     assert_int_equal(cairn_world_hash(world), hash);
-    assert_int_equal(cairn_world_characters(world, NULL, 0) + cairn_world_waters(world, NULL, 0), 0);
+    assert_int_equal(cairn_world_characters(world, NULL, 0) + cairn_world_waters(world, NULL, 0) +
+                         cairn_world_softs(world, NULL, 0),
+                     0);
     cairn_snapshot_destroy(snapshot), finish(world);
 }
 
@@ -113,7 +155,23 @@ TEST(the_file_of_version_1_opens_whole) {
     play_on(world, 10), finish(world);
 }
 
-// The module's state is the last of the lasting part.
+// Nor may this one, which is the scene after 20 steps.
+TEST(the_file_of_soft_bodies_version_1_opens_whole) {
+    cairn_world *world = make_fresh_world();
+    cairn_soft softs[4] = {0};
+    assert_ok(cairn_world_load_file(world, SAVES "/soft-1.cairn", NULL, NULL));
+    assert_int_equal(cairn_world_softs(world, softs, 4), 4);
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(cairn_soft_state_of(world, softs[i]).vertex_count, ((uint32_t[]){36, 5, 8, 27})[i]);
+        assert_int_equal(cairn_soft_pins(world, softs[i], NULL, 0), ((uint32_t[]){4, 2, 0, 0})[i]);
+    }
+    assert_true(cairn_soft_settings_of(world, softs[0]).self_collision);
+    assert_near(distance_between(cairn_soft_position(world, softs[0], 35), point(21, 1, -19)), 0, 1e-5);
+    assert_near(cairn_soft_state_of(world, softs[3]).volume, 0.064, 0.002);
+    play_on(world, 10), finish(world);
+}
+
+// The modules' state is the last of the lasting part.
 TEST(forged_state_is_refused_or_can_be_played) {
     cairn_world *world = make_play_world(cairn_world_defaults(), 37);
     cairn_bytes bytes;
@@ -135,7 +193,7 @@ TEST(forged_state_is_refused_or_can_be_played) {
                        : word_at(data, at) ^ 1u << random_below(&random, 32));
         seal(data, bytes.size);
         const cairn_status status = cairn_world_load(world, data, bytes.size, NULL, NULL);
-        if (status != CAIRN_OK) assert_int_equal(status, CAIRN_BAD_FILE);
+        assert_true(status == CAIRN_OK || status == CAIRN_BAD_FILE || status == CAIRN_UNSUPPORTED);
         if (status != CAIRN_OK) continue;
         cairn_bytes again;
         loads++, run_steps(world, 2);
@@ -200,14 +258,6 @@ TEST(a_warm_step_allocates_nothing) {
 }
 
 // ---- Refusals
-
-#define assert_refused(world, failed, text)                                                                  \
-    do {                                                                                                     \
-        const uint64_t hash_before = cairn_world_hash(world);                                                \
-        assert_true(failed);                                                                                 \
-        assert_contains(cairn_world_last_error(world).message, text);                                        \
-        assert_int_equal(cairn_world_hash(world), hash_before);                                              \
-    } while (0)
 
 // Makes one change to a def of a kind, and asks for it.
 #define assert_def_refused(kind, change, text)                                                               \
@@ -321,9 +371,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_lanes_change_nothing),
         cmocka_unit_test(a_restore_or_a_load_at_any_step_carries_on_bit_for_bit),
+        cmocka_unit_test(rollback_spawns),
         cmocka_unit_test(a_restore_from_before_any_gameplay_removes_it),
         cmocka_unit_test(a_desync_is_named_by_its_object_and_field),
         cmocka_unit_test(the_file_of_version_1_opens_whole),
+        cmocka_unit_test(the_file_of_soft_bodies_version_1_opens_whole),
         cmocka_unit_test(forged_state_is_refused_or_can_be_played),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_warm_step_allocates_nothing),

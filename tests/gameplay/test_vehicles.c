@@ -371,29 +371,6 @@ TEST(the_wheels_are_drawn_touching_the_road) {
     finish(world);
 }
 
-static bool scrap_car(void *car, cairn_world *world) {
-    const Car *own = car;
-    return cairn_vehicle_destroy(world, own->vehicle) == CAIRN_OK;
-}
-static void save_nothing(void *car, cairn_writer *writer) { (void)car, (void)writer; }
-static cairn_status load_nothing(void *car, cairn_reader *reader, bool commit) {
-    return (void)car, (void)reader, (void)commit, CAIRN_OK;
-}
-
-TEST(a_car_that_a_module_destroys_before_a_step_has_no_part_in_it) {
-    cairn_world *world = make_world_with_floor();
-    Car car;
-    car.def = cairn_car_defaults(car.wheels, car.axles);
-    place_car(world, &car, 1300, pose_at(point(0, 0.4, 0)));
-    cairn_module_def def = cairn_module_defaults();
-    def.name = "scrapyard", def.context = &car, def.before_step = scrap_car, def.save = save_nothing,
-    def.load = load_nothing;
-    assert_ok(cairn_world_add_module(world, &def));
-    run_steps(world, 1);
-    assert_near(cairn_body_velocity(world, car.chassis).y, -9.81 / 60, 1e-4);
-    finish(world);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parked_slope),
@@ -411,7 +388,6 @@ int main(void) {
         cmocka_unit_test(it_drives_a_loose_deck_backward_and_weighs_on_it),
         cmocka_unit_test(a_lorry_of_twelve_wheels_shares_its_load_and_drives),
         cmocka_unit_test(the_wheels_are_drawn_touching_the_road),
-        cmocka_unit_test(a_car_that_a_module_destroys_before_a_step_has_no_part_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

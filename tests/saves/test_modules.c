@@ -102,7 +102,7 @@ TEST(bad_modules_are_refused) {
     def.save = write_badly;
     assert_ok(cairn_world_add_module(world, &def));
     assert_int_equal(cairn_world_save(world, &(cairn_bytes){0}), CAIRN_INVALID_ARGUMENT);
-    for (int i = 3; i <= CAIRN_MAX_MODULES; i++)
+    for (int i = 4; i <= CAIRN_MAX_MODULES; i++)
         assert_int_equal(add_tally(world, &tally, (char[]){(char)('A' + i), '!', 0}),
                          i < CAIRN_MAX_MODULES ? CAIRN_OK : CAIRN_LIMIT_EXCEEDED);
     cairn_world_destroy(world);

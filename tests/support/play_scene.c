@@ -122,12 +122,52 @@ static void drop_vase(Play *play, bool precut) {
     cairn_shape_release(breakable.pieces);
 }
 
+static cairn_soft add_soft(Play *play, cairn_soft_def def, cairn_point position) {
+    cairn_soft soft;
+    def.pose.position = position;
+    while (again(play, !(soft = cairn_soft_create(play->world, &def, NULL)).id)) continue;
+    return soft;
+}
+
+static void pin(Play *play, cairn_soft soft, uint32_t vertex, cairn_body body) {
+    while (again(play, cairn_soft_pin(play->world, soft, vertex, body))) continue;
+}
+
+// A net with a crate and a balloon on it, a load on a rope, and a jelly that falls asleep.
+static void add_soft_things(Play *play) {
+    cairn_soft_def def = cairn_cloth_defaults(2, 2, 6, 6);
+    def.settings.mass = 20, def.settings.self_collision = true, def.settings.rate = 480;
+    const cairn_soft net = add_soft(play, def, (cairn_point){20, 1, -20});
+    for (uint32_t i = 0; i < 4; i++) pin(play, net, 5 * (i % 2) + 30 * (i / 2), (cairn_body){0});
+    add(play, box_at((cairn_vec3){0.1f, 0.1f, 0.1f}, (cairn_point){20.3, 1.2, -20}, CAIRN_BODY_DYNAMIC));
+    const cairn_soft rope = add_soft(play, cairn_rope_defaults(1, 5), (cairn_point){20, 3, -10});
+    pin(play, rope, 0, (cairn_body){0});
+    pin(play, rope, 4,
+        add(play, box_at((cairn_vec3){0.1f, 0.1f, 0.1f}, (cairn_point){20.6, 3, -10}, CAIRN_BODY_DYNAMIC)));
+    cairn_shape *cube = cairn_shape_box((cairn_vec3){0.2f, 0.2f, 0.2f}, NULL, NULL);
+    for (cairn_soft_kind kind = CAIRN_SOFT_SHELL; kind <= CAIRN_SOFT_VOLUME; kind++) {
+        def = cairn_soft_defaults(kind), def.shape = cube, def.cell_size = 0.2f, def.settings.damping = 30;
+        add_soft(play, def,
+                 kind == CAIRN_SOFT_SHELL ? (cairn_point){19.6, 1.3, -20} : (cairn_point){4, 1.41, 0});
+    }
+    cairn_shape_release(cube);
+}
+
+// It hangs by a joint that its weight breaks.
+static void hang_lamp(Play *play) {
+    cairn_joint_def def = cairn_joint_defaults(CAIRN_JOINT_BALL);
+    def.anchor = (cairn_point){25, 2.3, 25}, def.strength.force = 10;
+    def.body_b =
+        add(play, box_at((cairn_vec3){0.2f, 0.2f, 0.2f}, (cairn_point){25, 2, 25}, CAIRN_BODY_DYNAMIC));
+    while (again(play, !cairn_joint_create(play->world, &def, NULL).id)) continue;
+}
+
 uint32_t build_play_scene(cairn_world *world) {
     Play play = {world, 0};
     prepare_for_play(world), add_ground(&play), add_sea(&play);
     for (int i = 0; i < 4; i++) add_character(&play, (cairn_point){0, 0.4, 2 * i});
     add_car(&play, -10, CAIRN_PROBE_RAY), add_car(&play, 0, CAIRN_PROBE_SHAPE);
-    add_ragdoll(&play, (cairn_point){-8, 0.5, 6}), drop_vase(&play, true);
+    add_ragdoll(&play, (cairn_point){-8, 0.5, 6}), drop_vase(&play, true), add_soft_things(&play);
     return play.retries;
 }
 
@@ -150,6 +190,15 @@ static void follow_script(Play *play, uint64_t step) {
     cairn_world_ragdolls(world, ragdolls, MOST);
     switch (step % 100) {
     case 32: add_character(play, (cairn_point){-2, 1, 0}), drop_vase(play, false); break;
+    case 33:
+        add_soft(play, cairn_cloth_defaults(1, 1, 3, 3), (cairn_point){-20, 1, 0}), hang_lamp(play);
+        break;
+    case 37: {
+        cairn_soft softs[MOST];
+        const uint32_t count = cairn_world_softs(world, softs, MOST);
+        if (count > 4) cairn_soft_destroy(world, softs[step > 100 ? count - 1 : 1]);
+        break;
+    }
     case 34: cairn_character_destroy(world, characters[1]), add_car(play, -20, CAIRN_PROBE_RAY); break;
     case 36: cairn_body_destroy(world, cairn_vehicle_chassis(world, vehicles[0])); break;
     case 38: {

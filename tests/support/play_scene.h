@@ -1,5 +1,6 @@
-// A small game with some of every kind of gameplay, and a script that steers, spawns and destroys. It is
-// built with no libm and keeps no state of its own, so it is the same on every machine and after any restore.
+// A small game with some of every kind of gameplay and soft body, and a script that steers, spawns and
+// destroys. It is built with no libm and keeps no state of its own, so it is the same on every machine and
+// after any restore.
 #ifndef CAIRN_TESTS_PLAY_SCENE_H
 #define CAIRN_TESTS_PLAY_SCENE_H
 

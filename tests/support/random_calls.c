@@ -3,8 +3,8 @@
 #include "support/busy_scene.h"
 #include "support/forging.h"
 #include "support/pair_finder.h"
-#include "support/random_gameplay.h"
 #include "support/random_joints.h"
+#include "support/random_soft.h"
 #include "support/wrapped_api.h"
 
 // What a call picks from.
@@ -362,7 +362,7 @@ bool make_random_call(cairn_world *world, Caller *caller) {
     case 4: change_collider(&draw); break;
     case 5: change_joint(&draw); break;
     case 6:
-        make_random_gameplay_call(
+        (below(&draw, 4) ? make_random_gameplay_call : make_random_soft_call)(
             &(Lots){world, draw.random, draw.body, draw.v, draw.near, draw.count < 2 * caller->population});
         break;
     default: return draw.v.y > 0 && change_world(&draw);

@@ -2,6 +2,7 @@
 
 #include "core/bytes/reader.h"
 #include "core/error.h"
+#include "core/float_mode.h"
 
 bool cn_is_module_name(const char *name) {
     size_t length = 0;
@@ -67,7 +68,9 @@ static bool load_module(const Module *module, const ModuleStates *states, bool c
         return cn_fail(error, CAIRN_UNSUPPORTED,
                        "the state of the module \"%s\" is of version %u, but it reads up to %u", module->name,
                        reader.version, module->def.version);
+    const FloatMode host = cn_float_mode_enter();
     const cairn_status status = module->def.load(module->def.context, &reader, commit);
+    cn_float_mode_leave(host);
     if (status != CAIRN_OK && !has_failed(&reader))
         return cn_fail(error, status, "the module \"%s\" refused its state: %s", module->name,
                        cairn_status_name(status));

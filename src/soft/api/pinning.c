@@ -47,8 +47,9 @@ cairn_status cairn_soft_pin(cairn_world *world, cairn_soft soft, uint32_t vertex
     const FloatMode host = cn_float_mode_enter();
     Point point = point_add(record->origin, record->particles.items[particle].place);
     if (body.id) point = precise(pose_unapply(pose_of(&world->state, index_in(body)), point));
+    const cairn_status status = put_pin(world, record, (Pin){particle, body, point, vec_zero()});
     cn_float_mode_leave(host);
-    return put_pin(world, record, (Pin){particle, body, point, vec_zero()});
+    return status;
 }
 
 cairn_status cairn_soft_set_pin(cairn_world *world, cairn_soft soft, cairn_pin pin) {

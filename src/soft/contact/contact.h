@@ -8,8 +8,6 @@
 
 #include "soft/group.h"
 
-#define PARTING_SPEED 1.0f // m/s at which an overlap is undone
-
 typedef enum { TRIANGLE, ROD, BOX, PLANE, SOLID } ObstacleKind;
 
 // A convex piece of a rigid body as the step began, measured from the soft body's origin.
@@ -44,13 +42,6 @@ typedef struct Wall {
 } Wall;
 
 enum { MOST_WALLS = 3 };
-
-// A particle's walls hold until its distance from here, and the group's travel, add up to the limit.
-typedef struct Watch {
-    Vec3 from;
-    float limit;
-    uint32_t count;
-} Watch;
 
 typedef struct Poke {
     Wall wall;
@@ -92,7 +83,7 @@ static inline float nearness_for(const Soft *soft) {
 
 // By how much a move falls short of keeping a gap open. `opening` is its part along the normal.
 static inline float shortfall(float gap, float opening, float h) {
-    return (gap < 0 ? min_f(-gap, PARTING_SPEED * h) : -gap) - opening;
+    return min_f(-gap, PARTING_SPEED * h) - opening;
 }
 
 // ---- obstacles.c
@@ -128,7 +119,7 @@ Vec3 cn_press_on_wall(const SoftGroup *group, const Obstacle *obstacle, const Wa
 
 // `move` is what is expected of it in a substep.
 void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, Vec3 move);
-void cn_solve_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end);
+void cn_solve_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end); // blocks
 
 // ---- pokes.c
 

@@ -26,7 +26,7 @@ static bool is_bedded(const Probing *probing, const Face *face) {
     bool is_own = false;
     for (int k = 0; k < 3; k++) {
         const Wall *wall = &work->walls.items[face->corners[k]];
-        if (work->watches.items[face->corners[k]].count == 0 ||
+        if (work->wall_counts.items[face->corners[k]] == 0 ||
             work->obstacles.items[wall->obstacle].carrier != obstacle->carrier ||
             vec_length_squared(vec_sub(wall->normal, first->normal)) > min_f(widest_turn * widest_turn, 0.1f))
             return false;

@@ -94,6 +94,28 @@ static bool is_hidden(const Lookout *lookout, uint32_t walls, const Sighting *si
     return false;
 }
 
+static void set_watch(const SoftGroup *group, const Soft *soft, uint32_t particle, float leeway,
+                      uint32_t walls) {
+    const Workspace *work = soft->work;
+    const Wall *wall = &work->walls.items[particle];
+    const Obstacle *obstacle = walls ? &work->obstacles.items[wall->obstacle] : NULL;
+    const bool is_plain = walls == 1 && !group->carriers[obstacle->carrier].is_dynamic;
+    const Vec3 normal = is_plain ? wall->normal : vec_zero(), from = soft->particles.items[particle].place;
+    const Vec3 run = is_plain
+                         ? vec_madd(carried_move(&group->carriers[obstacle->carrier], wall->arm, group->h),
+                                    vec_across(obstacle->belt, normal), group->h)
+                         : normal;
+    float *watch = watch_of(work->watches.items, particle);
+    UNROLL for (size_t k = 0; k < 3; k++)
+        watch[(WATCH_FROM + k) * BLOCK] = from.raw[k],
+                                 watch[(WATCH_NORMAL + k) * BLOCK] = normal.raw[k],
+                                 watch[(WATCH_RUN + k) * BLOCK] = run.raw[k];
+    watch[(size_t)WATCH_LIMIT * BLOCK] = leeway + group->travel - group->stride,
+                                watch[(size_t)WATCH_OFFSET * BLOCK] = is_plain ? wall->offset : 0;
+    watch[(size_t)WATCH_FRICTION * BLOCK] = is_plain ? obstacle->friction : walls ? OTHER_WALLS : 0;
+    work->wall_counts.items[particle] = (uint8_t)walls;
+}
+
 // It looks as far as it is likely to go in the rest of the step, so that one in the open looks only once.
 void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, Vec3 move) {
     const Workspace *work = soft->work;
@@ -119,26 +141,32 @@ void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, 
             cn_wall_at(group, lookout.obstacles, sighting.obstacle, sighting.near, radius);
         lookout.sightings[walls++] = sighting;
     }
-    const float leeway = min_f(lookout.clear - radius, walls ? slide : INFINITY);
-    work->watches.items[particle] = (Watch){lookout.place, leeway + group->travel - group->stride, walls};
+    set_watch(group, soft, particle, min_f(lookout.clear - radius, walls ? slide : INFINITY), walls);
+}
+
+static void solve_particle(const SoftGroup *group, const Soft *soft, uint32_t index) {
+    const Workspace *work = soft->work;
+    Particle *particle = &soft->particles.items[index];
+    const float *watch = watch_of(work->watches.items, index),
+                leeway = watch[(size_t)WATCH_LIMIT * BLOCK] - group->travel;
+    const Vec3 from = vec(watch[0], watch[BLOCK], watch[(size_t)2 * BLOCK]);
+    if (leeway < 0 ||
+        vec_length_squared(vec_add(vec_sub(particle->place, from), particle->move)) > leeway * leeway)
+        cn_find_walls(group, soft, index, particle->move);
+    for (uint32_t k = work->wall_counts.items[index]; k--;) {
+        const Wall *wall = &work->walls.items[k * particle_count(soft) + index];
+        const Obstacle *obstacle = &work->obstacles.items[wall->obstacle];
+        shove_particle(particle, press(group, obstacle, wall, gap_to(group, obstacle, wall, particle->place),
+                                       particle->move, particle->weight));
+    }
 }
 
 void cn_solve_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end) {
-    const Workspace *work = soft->work;
-    const uint32_t count = particle_count(soft);
-    for (uint32_t i = begin; i < end; i++) {
-        Particle *particle = &soft->particles.items[i];
-        const Watch *watch = &work->watches.items[i];
-        const float leeway = watch->limit - group->travel;
-        if (leeway < 0 || vec_length_squared(vec_add(vec_sub(particle->place, watch->from), particle->move)) >
-                              leeway * leeway)
-            cn_find_walls(group, soft, i, particle->move);
-        for (uint32_t k = watch->count; k--;) {
-            const Wall *wall = &work->walls.items[k * count + i];
-            const Obstacle *obstacle = &work->obstacles.items[wall->obstacle];
-            shove_particle(particle,
-                           press(group, obstacle, wall, gap_to(group, obstacle, wall, particle->place),
-                                 particle->move, particle->weight));
-        }
+    for (uint32_t first = begin * BLOCK; first < end * BLOCK; first += BLOCK) {
+        uint32_t left =
+            group->kernels->walls(soft->particles.items + first, watch_of(soft->work->watches.items, first),
+                                  group->travel, (float)group->taken, group->h);
+        for (; left && first + lowest_bit(left) < particle_count(soft); left &= left - 1)
+            solve_particle(group, soft, first + lowest_bit(left));
     }
 }

@@ -18,6 +18,7 @@ typedef struct {
     Pattern pattern;
     ARRAY(float) shares;  // of the mass, by particle
     IndexArray vertex_of; // by particle: the first
+    IndexArray face_of;   // by particle: one that it is a corner of; or else the first
     IndexArray triangles; // of particles, in the caller's order
     ARRAY(Face) faces;    // patch by patch
     Elements cells, hinges;

@@ -43,7 +43,7 @@ static bool find_firsts(Memory *memory, const void *records, uint32_t size, uint
     return done;
 }
 
-bool cn_weld(Memory *memory, Pattern *pattern, cairn_error *error) {
+bool cn_join_seams(Memory *memory, Pattern *pattern, cairn_error *error) {
     VecArray *rest = &pattern->rest;
     for (uint32_t i = 0; i < rest->count; i++)
         rest->items[i] = vec_add(rest->items[i], vec_zero()); // -0 is 0

@@ -129,7 +129,7 @@ bool cn_make_pattern(Memory *memory, const cairn_soft_def *def, Pattern *pattern
                                 : lay_grid(memory, def, pattern, error);
     if (!taken || !check_vertices(pattern, error)) return false;
     if (is_rope) return string_together(memory, pattern, error);
-    if (!cn_weld(memory, pattern, error) || !cn_weed(memory, pattern, corners, error) ||
+    if (!cn_join_seams(memory, pattern, error) || !cn_weed(memory, pattern, corners, error) ||
         !check_count(error, "the shape's count of vertices", pattern->rest.count, 3, CAIRN_MAX_SOFT_VERTICES))
         return false;
     if (shaped) pattern->particle_of.count = pattern->rest.count;

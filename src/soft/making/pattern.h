@@ -42,7 +42,7 @@ void cn_release_pattern(Memory *memory, Pattern *pattern);
 // ---- Stages
 
 // Gives vertices in one place the same particle. `cells` are of vertices before, and of particles after.
-bool cn_weld(Memory *memory, Pattern *pattern, cairn_error *error);
+bool cn_join_seams(Memory *memory, Pattern *pattern, cairn_error *error);
 
 // Drops the cells that have no size or repeat another, and then the particles that are left over.
 bool cn_weed(Memory *memory, Pattern *pattern, uint32_t corners, cairn_error *error);
