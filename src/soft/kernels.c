@@ -88,32 +88,41 @@ static uint32_t walls(Particle *particles, const float *watches, float travel, f
 
 // LANE_WIDTH elements. An edge runs from the first corner to each of the others.
 typedef struct {
-    float *at[4][LANE_WIDTH];
+    Particle *particles;
+    const uint32_t *indices;
+    const float *numbers;
     Lane weights[4];
     LaneVec moves[4], spans[4]; // the second is an edge as the substep began
-    const float *numbers;
 } Corners;
+
+LANE_INLINE void locate(const Corners *corners, size_t k, float *at[LANE_WIDTH]) {
+    UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] =
+        (float *)&corners->particles[corners->indices[k * BLOCK + i]];
+}
 
 LANE_INLINE void take(const Sweep *sweep, const Elements *elements, uint32_t first, uint32_t count,
                       Corners *corners) {
     const size_t block = first / BLOCK, lane = first % BLOCK;
-    const uint32_t *particles = elements->particles.items + block * count * BLOCK + lane;
     LaneVec origin = v_zero();
+    corners->particles = sweep->particles,
+    corners->indices = elements->particles.items + block * count * BLOCK + lane;
     corners->numbers = elements->numbers.items + block * elements->width * BLOCK + lane;
     UNROLL for (uint32_t k = 0; k < count; k++) {
-        UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) corners->at[k][i] =
-            (float *)&sweep->particles[particles[k * BLOCK + i]];
-        const float *const *at = (const float *const *)corners->at[k];
-        const LaneVec place = gather_vector(at, ROW(Particle, place), &corners->weights[k]);
+        float *at[LANE_WIDTH];
+        locate(corners, k, at);
+        const LaneVec place =
+            gather_vector((const float *const *)at, ROW(Particle, place), &corners->weights[k]);
         if (k == 0) origin = place;
         corners->spans[k] = v_sub(place, origin),
-        corners->moves[k] = gather_vector(at, ROW(Particle, move), NULL);
+        corners->moves[k] = gather_vector((const float *const *)at, ROW(Particle, move), NULL);
     }
 }
 
 LANE_INLINE void put(const Corners *corners, uint32_t count) {
-    UNROLL for (uint32_t k = 0; k < count; k++)
-        scatter_vector(corners->at[k], ROW(Particle, move), corners->moves[k], zero());
+    UNROLL for (uint32_t k = 0; k < count; k++) {
+        float *at[LANE_WIDTH];
+        locate(corners, k, at), scatter_vector(at, ROW(Particle, move), corners->moves[k], zero());
+    }
 }
 
 LANE_INLINE Lane number(const Corners *corners, size_t which) {
@@ -133,7 +142,14 @@ LANE_INLINE Lane resistance(Lane compliance, Lane response) {
     return most(madd(compliance, response, splat(0.5f)), response);
 }
 
-// C = |sum of factor times edge| - rest. Links, threads and hinges are all of this form.
+// For C = |vector| - rest.
+LANE_INLINE LaneVec pull_to_length(LaneVec vector, Lane rest, Lane compliance, Lane response) {
+    const Lane length = most(v_length(vector), splat(1e-12f));
+    return v_scale(vector, divide(sub(rest, length),
+                                  most(mul(length, resistance(compliance, response)), splat(1e-30f))));
+}
+
+// The vector of a link or a hinge is a sum of factors times edges.
 LANE_INLINE void hold_length(Corners *corners, uint32_t count, const Lane *factors, Lane rest,
                              Lane compliance) {
     LaneVec sum = v_zero();
@@ -143,10 +159,7 @@ LANE_INLINE void hold_length(Corners *corners, uint32_t count, const Lane *facto
         response = madd(response, corners->weights[k], square(factors[k - 1]));
     }
     response = madd(response, corners->weights[0], square(first));
-    const Lane length = most(v_length(sum), splat(1e-12f));
-    const Lane scale =
-        divide(sub(rest, length), most(mul(length, resistance(compliance, response)), splat(1e-30f)));
-    const LaneVec impulse = v_scale(sum, scale);
+    const LaneVec impulse = pull_to_length(sum, rest, compliance, response);
     UNROLL for (uint32_t k = 0; k < count; k++) corners->moves[k] =
         v_madd(corners->moves[k], impulse, mul(corners->weights[k], k ? factors[k - 1] : first));
 }
@@ -165,34 +178,56 @@ static void links(const Sweep *sweep, const Elements *elements, uint32_t begin, 
     }
 }
 
+// A triangle's two threads, as vectors that are of unit length at rest. A pull on one changes both, by their
+// responses, so the corners need to be moved only once.
+typedef struct {
+    LaneVec threads[2], pulls[2];
+    Lane own[2], shared;
+} Weave;
+
+LANE_INLINE void pull_thread(Weave *weave, int which, LaneVec pull) {
+    weave->pulls[which] = v_add(weave->pulls[which], pull);
+    weave->threads[which] = v_madd(weave->threads[which], pull, weave->own[which]);
+    weave->threads[!which] = v_madd(weave->threads[!which], pull, weave->shared);
+}
+
 // C is the cosine of the angle between the threads, whose lengths are taken as fixed.
-LANE_INLINE void hold_square(Corners *corners, const Lane u[2], const Lane v[2], Lane compliance) {
-    const LaneVec first = edge(corners, 1), second = edge(corners, 2);
-    const LaneVec warp = v_madd(v_scale(first, u[0]), second, u[1]),
-                  weft = v_madd(v_scale(first, v[0]), second, v[1]);
-    LaneVec gradients[3];
-    UNROLL for (int k = 0; k < 2; k++) gradients[k + 1] = v_madd(v_scale(weft, u[k]), warp, v[k]);
-    gradients[0] = v_sub(v_sub(v_zero(), gradients[1]), gradients[2]);
-    Lane response = zero();
-    UNROLL for (int k = 0; k < 3; k++) response =
-        madd(response, corners->weights[k], v_dot(gradients[k], gradients[k]));
-    const Lane lengths = most(mul(v_dot(warp, warp), v_dot(weft, weft)), one());
-    const Lane scale = over(negate(v_dot(warp, weft)), resistance(mul(compliance, lengths), response));
-    UNROLL for (uint32_t k = 0; k < 3; k++) push(corners, k, v_scale(gradients[k], scale));
+LANE_INLINE void hold_square(Weave *weave, Lane compliance) {
+    const LaneVec warp = weave->threads[0], weft = weave->threads[1];
+    const Lane of_warp = v_dot(warp, warp), of_weft = v_dot(weft, weft), skew = v_dot(warp, weft);
+    const Lane response =
+        madd(madd(mul(weave->own[0], of_weft), weave->own[1], of_warp), add(skew, skew), weave->shared);
+    const Lane scale =
+        over(negate(skew), resistance(mul(compliance, most(mul(of_warp, of_weft), one())), response));
+    pull_thread(weave, 0, v_scale(weft, scale)), pull_thread(weave, 1, v_scale(warp, scale));
 }
 
 // U = area (stretch (strain of warp^2 + strain of weft^2) + shear angle^2) / 2
 static void triangles(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
     FOR_LANES(first, begin, end) {
         Corners corners;
+        Weave weave = {.shared = zero()};
+        Lane factors[2][3];
         take(sweep, elements, first, 3, &corners);
-        const Lane u[2] = {number(&corners, TRIANGLE_U1), number(&corners, TRIANGLE_U2)},
-                   v[2] = {number(&corners, TRIANGLE_V1), number(&corners, TRIANGLE_V2)};
+        UNROLL for (size_t i = 0; i < 2; i++) {
+            factors[i][1] = number(&corners, TRIANGLE_U1 + 2 * i),
+            factors[i][2] = number(&corners, TRIANGLE_U2 + 2 * i);
+            factors[i][0] = negate(add(factors[i][1], factors[i][2]));
+            weave.threads[i] =
+                v_madd(v_scale(edge(&corners, 1), factors[i][1]), edge(&corners, 2), factors[i][2]);
+        }
+        UNROLL for (int k = 0; k < 3; k++) {
+            UNROLL for (int i = 0; i < 2; i++) weave.own[i] =
+                madd(weave.own[i], mul(corners.weights[k], factors[i][k]), factors[i][k]);
+            weave.shared = madd(weave.shared, mul(corners.weights[k], factors[0][k]), factors[1][k]);
+        }
         const Lane inverse_area = number(&corners, TRIANGLE_INVERSE_AREA),
                    compliance = mul(inverse_area, splat(sweep->stretch_softness));
-        hold_square(&corners, u, v, mul(inverse_area, splat(sweep->shear_softness)));
-        hold_length(&corners, 3, u, one(), compliance);
-        hold_length(&corners, 3, v, one(), compliance);
+        hold_square(&weave, mul(inverse_area, splat(sweep->shear_softness)));
+        UNROLL for (int i = 0; i < 2; i++)
+            pull_thread(&weave, i, pull_to_length(weave.threads[i], one(), compliance, weave.own[i]));
+        UNROLL for (uint32_t k = 0; k < 3; k++)
+            push(&corners, k, v_madd(v_scale(weave.pulls[0], factors[0][k]), weave.pulls[1], factors[1][k]));
         put(&corners, 3);
     }
 }

@@ -29,7 +29,7 @@ export PKG_CONFIG_PATH LD_LIBRARY_PATH="$PKG_CONFIG_PATH/.."
 flags=$(pkg-config --cflags --libs cairn_io)
 cc -std=c99 "$here/../../demos/hello.c" $flags -o "$work/hello"
 "$work/hello" | grep -q 'y = 0.50'
-for page in broadphase files rollback characters vehicles ragdolls water-and-air breakage; do
+for page in broadphase files rollback characters vehicles ragdolls water-and-air breakage soft-bodies; do
     blocks c $page | cc -x c -std=c99 -pedantic -Wall -Werror - $flags -lm -o "$work/$page"
     "$work/$page" "$here/../io/samples/door.dae" >"$work/printed"
     blocks text $page | diff - "$work/printed"
