@@ -11,7 +11,7 @@
 
 #define SPEEDING_UP 1.5f // by which a speed may grow within a step
 
-#define DIMPLE_SHARE 0.2f // of the radius: the arm of the torque with which a soft body resists rolling
+#define DIMPLE_RESISTANCE 0.06f // to rolling, of a soft body's surface
 
 enum { FEW_OBSTACLES = 8 };
 
@@ -116,12 +116,13 @@ static void add_piece(const Softs *softs, const Soft *soft, const cairn_nearby_c
                                 .friction_combine = soft->settings.friction_combine},
                          *material = piece->material ? piece->material : collider->material;
     if (!bounds_overlap(&whole, &near)) return;
-    Obstacle obstacle = {
-        .body = collider->body,
-        .belt = quat_rotate(collider->pose.rotation, vec_import(material->surface_velocity)),
-        .friction = cairn_combine_friction(&own, material),
-        .rolling_arm = DIMPLE_SHARE * soft->settings.radius +
-                       (piece->shape ? material->rolling_resistance * rolling_radius(piece->shape) : 0)};
+    Obstacle obstacle = {.body = collider->body,
+                         .belt = quat_rotate(collider->pose.rotation, vec_import(material->surface_velocity)),
+                         .friction = cairn_combine_friction(&own, material),
+                         .rolling_arm = piece->shape
+                                            ? max_f(material->rolling_resistance, DIMPLE_RESISTANCE) *
+                                                  rolling_radius(piece->shape)
+                                            : 0};
     if (mover) {
         obstacle.centre = vec_between(soft->origin, centre_of(mover));
         obstacle.velocity =

@@ -41,8 +41,8 @@ FORCE_INLINE Vec3 press(const SoftGroup *group, const Obstacle *obstacle, const 
         vec_scale(direction, min_f(length / (weight + response_of(carrier, wall->arm, direction)),
                                    obstacle->friction * load));
     shove_carrier(carrier, wall->arm, drag, h);
-    if (carrier->is_dynamic)
-        resist_rolling(carrier, min_f(obstacle->friction, 1) * obstacle->rolling_arm * load / h);
+    if (carrier->is_dynamic && obstacle->rolling_arm > 0)
+        resist_rolling(carrier, min_f(2 * obstacle->friction, 1) * obstacle->rolling_arm * load / h);
     return vec_sub(shove, drag);
 }
 
