@@ -116,7 +116,6 @@ typedef struct {
 RigidMotion cn_rigid_motion_of(const Soft *soft, const SoftGroup *group);
 
 float cn_enclosed_volume(const Soft *soft);
-void cn_aim_breezes(const SoftGroup *group, Soft *soft);
 void cn_press_gas(const SoftGroup *group, Soft *soft);
 void cn_damp(const SoftGroup *group, Soft *soft);
 

@@ -18,50 +18,87 @@ enum { ROTATION_ROUNDS = 3 };
 LANE_INLINE LaneVec v_splat(Vec3 v) { return (LaneVec){splat(v.x), splat(v.y), splat(v.z)}; }
 LANE_INLINE Lane over(Lane a, Lane b) { return divide(a, most(b, splat(TINY))); }
 
-// ---- Particles
-
-static void advance(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t end) {
-    const Lane farthest = splat(sweep->farthest), least_move = negate(farthest);
-    for (uint32_t first = begin * BLOCK; first < end * BLOCK; first += LANE_WIDTH) {
-        float *at[LANE_WIDTH];
-        const float *rows[LANE_WIDTH];
-        UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (float *)&sweep->particles[first + i];
-        Lane weight, even;
-        const LaneVec place = gather_vector((const float *const *)at, ROW(Particle, place), &weight);
-        LaneVec move = gather_vector((const float *const *)at, ROW(Particle, move), NULL);
-        if (!is_first) scatter_vector(at, ROW(Particle, place), v_add(place, move), weight);
-        move = v_add(move, v_splat(sweep->fall));
-        if (sweep->bent) {
-            UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) rows[i] = (const float *)&sweep->bent[first + i];
-            move = v_add(move, gather_vector(rows, ROW(Particle, move), NULL));
-        }
-        if (sweep->breezes) {
-            UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) rows[i] =
-                (const float *)&sweep->breezes[first + i];
-            const LaneVec axis = gather_vector(rows, 0, &even), through = v_sub(move, v_splat(sweep->wind));
-            move = v_msub(v_msub(move, through, even), axis,
-                          mul(v_dot(axis, through), splat(sweep->breeze_sign)));
-        }
-        move = (LaneVec){clamp(move.x, least_move, farthest), clamp(move.y, least_move, farthest),
-                         clamp(move.z, least_move, farthest)};
-        scatter_vector(at, ROW(Particle, move), move, zero());
-    }
-}
-
 LANE_INLINE LaneVec three_at(const float *numbers, size_t which) {
     return (LaneVec){load_lanes(numbers + which * BLOCK), load_lanes(numbers + (which + 1) * BLOCK),
                      load_lanes(numbers + (which + 2) * BLOCK)};
+}
+
+LANE_INLINE void store_three(float *numbers, size_t which, LaneVec v) {
+    store_lanes(numbers + which * BLOCK, v.x), store_lanes(numbers + (which + 1) * BLOCK, v.y),
+        store_lanes(numbers + (which + 2) * BLOCK, v.z);
+}
+
+#define FOR_LANES(first, begin, end)                                                                         \
+    for (uint32_t first = (begin)*BLOCK; (first) < (end)*BLOCK; (first) += LANE_WIDTH)
+
+// ---- Particles
+
+LANE_INLINE float *urges_at(const Sweep *sweep, size_t first) {
+    return sweep->urges + first / BLOCK * URGE_NUMBERS * BLOCK + first % BLOCK;
+}
+
+LANE_INLINE LaneVec row_of(const Particle *first, int row, Lane *fourth) {
+    const float *at[LANE_WIDTH];
+    UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (const float *)&first[i];
+    return gather_vector(at, row, fourth);
+}
+
+LANE_INLINE void set_row(Particle *first, int row, LaneVec vector, Lane fourth) {
+    float *at[LANE_WIDTH];
+    UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (float *)&first[i];
+    scatter_vector(at, row, vector, fourth);
+}
+
+enum { PLACE = ROW(Particle, place), MOVE = ROW(Particle, move) };
+
+static void advance(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t end) {
+    const Lane farthest = splat(FASTEST_PARTICLE * sweep->h), least_move = negate(farthest);
+    FOR_LANES(first, begin, end) {
+        Particle *particles = sweep->particles + first;
+        const float *urges = urges_at(sweep, first);
+        Lane weight;
+        const LaneVec place = row_of(particles, PLACE, &weight);
+        LaneVec move = row_of(particles, MOVE, NULL);
+        if (!is_first) set_row(particles, PLACE, v_add(place, move), weight);
+        move = v_add(move, v_splat(sweep->fall));
+        if (sweep->bends_ahead) move = v_add(move, three_at(urges, URGE_BENDING));
+        if (sweep->in_air) {
+            const LaneVec axis = three_at(urges, URGE_AXIS), through = v_sub(move, v_splat(sweep->wind));
+            move = v_msub(v_msub(move, through, load_lanes(urges + (size_t)URGE_EVEN * BLOCK)), axis,
+                          mul(v_dot(axis, through), splat(sweep->is_rope ? -1 : 1)));
+        }
+        set_row(particles, MOVE,
+                (LaneVec){clamp(move.x, least_move, farthest), clamp(move.y, least_move, farthest),
+                          clamp(move.z, least_move, farthest)},
+                zero());
+    }
+}
+
+static void look_ahead(const Sweep *sweep, Particle *bent, float moves, uint32_t begin, uint32_t end) {
+    FOR_LANES(first, begin, end) {
+        Lane weight;
+        const LaneVec place = row_of(sweep->particles + first, PLACE, &weight);
+        set_row(bent + first, PLACE,
+                v_madd(place, row_of(sweep->particles + first, MOVE, NULL), splat(moves)), weight);
+        set_row(bent + first, MOVE, v_zero(), zero());
+    }
+}
+
+static void keep_bending(const Sweep *sweep, const Particle *bent, float share, uint32_t begin,
+                         uint32_t end) {
+    FOR_LANES(first, begin, end) {
+        store_three(urges_at(sweep, first), URGE_BENDING,
+                    v_scale(row_of(bent + first, MOVE, NULL), splat(share)));
+    }
 }
 
 // As `press` in contact/walls.c.
 static uint32_t walls(Particle *particles, const float *watches, float travel, float taken, float h) {
     uint32_t left = 0;
     for (uint32_t first = 0; first < BLOCK; first += LANE_WIDTH) {
-        float *at[LANE_WIDTH];
         const float *numbers = watches + first;
-        UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (float *)&particles[first + i];
-        const LaneVec place = gather_vector((const float *const *)at, ROW(Particle, place), NULL),
-                      move = gather_vector((const float *const *)at, ROW(Particle, move), NULL);
+        const LaneVec place = row_of(particles + first, PLACE, NULL),
+                      move = row_of(particles + first, MOVE, NULL);
         const LaneVec strayed = v_add(v_sub(place, three_at(numbers, WATCH_FROM)), move),
                       normal = three_at(numbers, WATCH_NORMAL), run = three_at(numbers, WATCH_RUN),
                       relative = v_sub(move, run);
@@ -79,7 +116,61 @@ static uint32_t walls(Particle *particles, const float *watches, float travel, f
         const LaneVec slip = v_msub(relative, normal, opening);
         const LaneVec kept =
             v_msub(v_madd(move, normal, depth), slip, share_within(v_length(slip), mul(friction, depth)));
-        scatter_vector(at, ROW(Particle, move), v_choose(pressed, kept, move), zero());
+        set_row(particles + first, MOVE, v_choose(pressed, kept, move), zero());
+    }
+    return left;
+}
+
+// From its box, and so zero within that.
+LANE_INLINE LaneVec away_from(const Slab *slab, LaneVec place) {
+    const LaneVec from = v_sub(place, v_splat(slab->origin));
+    LaneVec away = v_zero();
+    UNROLL for (int k = 0; k < 3; k++) {
+        const LaneVec axis = v_splat(slab->axes.column[k]);
+        const Lane along = v_dot(from, axis);
+        away =
+            v_madd(away, axis, sub(along, clamp(along, splat(slab->low.raw[k]), splat(slab->high.raw[k]))));
+    }
+    return away;
+}
+
+// As `find_walls`, for the particles that are close to at most one thing.
+static uint32_t look_around(const Lookaround *around, const Particle *particles, float *watches,
+                            int32_t against[BLOCK]) {
+    uint32_t left = 0;
+    for (uint32_t first = 0; first < BLOCK; first += LANE_WIDTH) {
+        const LaneVec place = row_of(particles + first, PLACE, NULL);
+        const Lane pace =
+            madd(splat(around->stride), v_length(row_of(particles + first, MOVE, NULL)), splat(around->h));
+        const Lane radius = splat(around->radius), slide = add(splat(around->nearness), pace),
+                   close = add(radius, slide);
+        Lane nearest = splat(FLT_MAX), next = nearest, friction = zero(), which = zero();
+        LaneVec way = v_zero();
+        for (uint32_t i = 0; i < around->count; i++) {
+            const LaneVec away = away_from(&around->slabs[i], place);
+            const Lane distance = sub(v_length(away), splat(around->slabs[i].radius));
+            const Mask nearer = less(distance, nearest);
+            next = least(next, most(distance, nearest)), nearest = least(nearest, distance),
+            way = v_choose(nearer, away, way);
+            friction = choose(nearer, splat(around->slabs[i].friction), friction),
+            which = choose(nearer, splat((float)i), which);
+        }
+        const Mask walled = less(nearest, close);
+        const Lane length = v_length(way),
+                   farthest = madd(slide, pace, splat(1.5f * (float)around->substeps));
+        const LaneVec normal = v_choose(walled, v_scale(way, over(one(), length)), v_zero());
+        float *numbers = watches + first;
+        store_three(numbers, WATCH_FROM, place), store_three(numbers, WATCH_NORMAL, normal),
+            store_three(numbers, WATCH_RUN, v_zero());
+        store_lanes(numbers + (size_t)WATCH_LIMIT * BLOCK,
+                    choose(walled, slide, least(sub(nearest, radius), farthest)));
+        store_lanes(numbers + (size_t)WATCH_OFFSET * BLOCK,
+                    choose(walled, sub(v_dot(normal, place), sub(nearest, radius)), zero()));
+        store_lanes(numbers + (size_t)WATCH_FRICTION * BLOCK, choose(walled, friction, zero()));
+        store_whole(against + first, choose(walled, which, splat(-1)));
+        left |= mask_bits(either(less(next, close),
+                                 both(walled, either(less(friction, zero()), less(length, splat(1e-6f))))))
+                << first;
     }
     return left;
 }
@@ -97,7 +188,7 @@ typedef struct {
 
 LANE_INLINE void locate(const Corners *corners, size_t k, float *at[LANE_WIDTH]) {
     UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] =
-        (float *)&corners->particles[corners->indices[k * BLOCK + i]];
+        (float *)corners->particles + corners->indices[k * BLOCK + i];
 }
 
 LANE_INLINE void take(const Sweep *sweep, const Elements *elements, uint32_t first, uint32_t count,
@@ -106,22 +197,22 @@ LANE_INLINE void take(const Sweep *sweep, const Elements *elements, uint32_t fir
     LaneVec origin = v_zero();
     corners->particles = sweep->particles,
     corners->indices = elements->particles.items + block * count * BLOCK + lane;
-    corners->numbers = elements->numbers.items + block * elements->width * BLOCK + lane;
+    corners->numbers =
+        elements->width ? elements->numbers.items + block * elements->width * BLOCK + lane : NULL;
     UNROLL for (uint32_t k = 0; k < count; k++) {
         float *at[LANE_WIDTH];
         locate(corners, k, at);
-        const LaneVec place =
-            gather_vector((const float *const *)at, ROW(Particle, place), &corners->weights[k]);
+        const LaneVec place = gather_vector((const float *const *)at, PLACE, &corners->weights[k]);
         if (k == 0) origin = place;
         corners->spans[k] = v_sub(place, origin),
-        corners->moves[k] = gather_vector((const float *const *)at, ROW(Particle, move), NULL);
+        corners->moves[k] = gather_vector((const float *const *)at, MOVE, NULL);
     }
 }
 
 LANE_INLINE void put(const Corners *corners, uint32_t count) {
     UNROLL for (uint32_t k = 0; k < count; k++) {
         float *at[LANE_WIDTH];
-        locate(corners, k, at), scatter_vector(at, ROW(Particle, move), corners->moves[k], zero());
+        locate(corners, k, at), scatter_vector(at, MOVE, corners->moves[k], zero());
     }
 }
 
@@ -163,9 +254,6 @@ LANE_INLINE void hold_length(Corners *corners, uint32_t count, const Lane *facto
     UNROLL for (uint32_t k = 0; k < count; k++) corners->moves[k] =
         v_madd(corners->moves[k], impulse, mul(corners->weights[k], k ? factors[k - 1] : first));
 }
-
-#define FOR_LANES(first, begin, end)                                                                         \
-    for (uint32_t first = (begin)*BLOCK; (first) < (end)*BLOCK; (first) += LANE_WIDTH)
 
 // U = stretch (length - rest)^2 / (2 rest)
 static void links(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
@@ -254,6 +342,37 @@ static void sheet_hinges(const Sweep *sweep, const Elements *elements, uint32_t 
     bend(sweep, elements, 4, begin, end);
 }
 
+// ---- The air
+
+// Of the drag: what acts in every direction. With the speed that is added, it brings a slow swing to rest.
+#define SKIN_FRICTION 0.02f
+#define STIRRING_SPEED 0.5f // m/s
+
+// A plate that meets air at velocity u has the drag  density area drag |u| (u . n) / 2  along its normal n.
+// With no lift, only the part of that along u. The speeds and normals are those at the start of the step, and
+// each substep is implicit, so the lightest cloth is steady in any wind.
+static void aim_breezes(const Sweep *sweep, const Elements *facings, uint32_t begin, uint32_t end) {
+    FOR_LANES(first, begin, end) {
+        Corners corners;
+        take(sweep, facings, first, 3, &corners);
+        const LaneVec axis = sweep->is_rope ? corners.spans[1] : v_cross(corners.spans[1], corners.spans[2]);
+        const LaneVec through = v_scale(
+            v_sub(row_of(sweep->particles + first, MOVE, NULL), v_splat(sweep->wind)), splat(1 / sweep->h));
+        const Lane squared = most(v_dot(axis, axis), splat(1e-30f)),
+                   speed_squared = most(v_dot(through, through), splat(1e-6f));
+        const Lane toll = mul(splat(sweep->exposure), add(root(speed_squared), splat(STIRRING_SPEED)));
+        const Lane share = divide(toll, madd(one(), toll, splat(1 + SKIN_FRICTION)));
+        const Lane even = sweep->is_rope ? one()
+                                         : divide(mul(splat(1 - sweep->lift), square(v_dot(axis, through))),
+                                                  mul(squared, speed_squared));
+        store_three(
+            urges_at(sweep, first), URGE_AXIS,
+            v_scale(axis, root(divide(mul(share, splat(sweep->is_rope ? 1 : sweep->lift)), squared))));
+        store_lanes(urges_at(sweep, first) + (size_t)URGE_EVEN * BLOCK,
+                    mul(share, add(even, splat(SKIN_FRICTION))));
+    }
+}
+
 // ---- Tetrahedra. A matrix is three columns.
 
 LANE_INLINE Lane inner(const LaneVec a[3], const LaneVec b[3]) {
@@ -314,5 +433,6 @@ static void solids(const Sweep *sweep, const Elements *elements, uint32_t begin,
     }
 }
 
-const SoftKernels KERNEL(soft_kernels) = {advance,     walls,        links, triangles,
+const SoftKernels KERNEL(soft_kernels) = {aim_breezes, look_ahead,   keep_bending, advance,
+                                          walls,       look_around,  links,        triangles,
                                           rope_hinges, sheet_hinges, solids};

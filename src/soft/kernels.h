@@ -17,12 +17,13 @@ typedef struct {
     float unused;
 } Particle;
 
-// The air takes away `even` u + axis (axis . u) of a particle's motion u through it, in each substep. The
-// second term is negated for a rope.
-typedef struct {
-    Vec3 axis;
-    float even;
-} Breeze;
+// Elements name a particle by the place of its first float, which a CPU can use as it is.
+enum { PARTICLE_FLOATS = sizeof(Particle) / sizeof(float) };
+
+// What each substep adds to a particle's move, in blocks. The air takes away  even u + axis (axis . u)  of
+// its motion u through it, with the second term negated for a rope. Bending is there if it is solved for
+// several substeps at once.
+enum { URGE_AXIS, URGE_EVEN = 3, URGE_BENDING, URGE_NUMBERS = 7 };
 
 // Each kind of element has its corners' particles, and these numbers.
 enum { LINK_LENGTH, LINK_NUMBERS };
@@ -65,14 +66,31 @@ static inline float *watch_of(float *watches, uint32_t particle) {
 
 #define PARTING_SPEED 1.0f // m/s at which an overlap is undone
 
+// All the points within a radius of a box, whose sides may have no length or no end: so also a ball, a
+// capsule or a plane.
+typedef struct {
+    Mat3 axes;
+    Vec3 origin, low, high;
+    float radius;
+    float friction; // or OTHER_WALLS, unless it stands still
+} Slab;
+
+// What a block of particles finds as a step begins, among a few slabs.
+typedef struct {
+    const Slab *slabs;
+    uint32_t count, substeps;
+    float radius, nearness, stride, h;
+} Lookaround;
+
 // One soft body's constants for a substep of length h. A softness is 1 / (modulus h^2).
 typedef struct {
     Particle *particles;
-    const Breeze *breezes; // or null
-    const Particle *bent;  // or null; their moves are what bending adds in each substep
-    float breeze_sign;
+    float *urges;
+    bool in_air, bends_ahead, is_rope;
+    float exposure,
+        lift; // the first times a speed through the air is the share of it that a substep would take
+    float h;
     Vec3 fall, wind; // g h^2, and the wind's velocity times h
-    float farthest;  // that a particle may move
     float stretch_softness, shear_softness, bend_softness;
     float mu, lambda; // Lame's moduli, times h^2
     float weight;     // of the whole body
@@ -82,11 +100,21 @@ typedef void ElementKernel(const Sweep *sweep, const Elements *elements, uint32_
                            uint32_t end); // blocks
 
 typedef struct {
+    // Before a step's first substep. Its elements are a face of each particle.
+    ElementKernel *aim_breezes;
+    // Sets `bent` to where the particles will be after so many moves; and takes that share of what then moved
+    // them.
+    void (*look_ahead)(const Sweep *sweep, Particle *bent, float moves, uint32_t begin, uint32_t end);
+    void (*keep_bending)(const Sweep *sweep, const Particle *bent, float share, uint32_t begin, uint32_t end);
     // Takes the last substep's move, if there was one, and guesses this one's.
     void (*advance)(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t end);
     // Keeps a block off its plain walls, after so many substeps. Returns a bit for each particle that it
     // leaves alone.
     uint32_t (*walls)(Particle *particles, const float *watches, float travel, float taken, float h);
+    // Sets a block's watches and gives the slab that each is against, or -1. Returns a bit for each that it
+    // cannot settle.
+    uint32_t (*look_around)(const Lookaround *around, const Particle *particles, float *watches,
+                            int32_t against[BLOCK]);
     ElementKernel *links, *triangles, *rope_hinges, *sheet_hinges, *solids;
 } SoftKernels;
 

@@ -1,12 +1,8 @@
-// What acts on a body as a whole: the air round it, the gas within it, and its damping.
+// What acts on a body as a whole: the gas within it, and its damping.
 #include "core/precise.h"
 #include "soft/group.h"
 
 #include <string.h>
-
-// Of the drag: what acts in every direction. With the speed that is added, it brings a slow swing to rest.
-#define SKIN_FRICTION 0.02f
-#define STIRRING_SPEED 0.5f // m/s
 
 #define PIN_MASS 1e4 // times the body's, in the fit of a rigid motion
 
@@ -43,34 +39,6 @@ float cn_enclosed_volume(const Soft *soft) {
         volume += (double)vec_dot(vec_cross(vec_sub(at[1], at[0]), vec_sub(at[2], at[0])), at[0]);
     }
     return (float)(volume / 6);
-}
-
-// A plate that meets air at velocity u has the drag  density area drag |u| (u . n) / 2  along its normal n.
-// With no lift, only the part of that along u. The speeds and normals are those at the start of the step, and
-// each substep is implicit, so the lightest cloth is steady in any wind.
-void cn_aim_breezes(const SoftGroup *group, Soft *soft) {
-    const Workspace *work = soft->work;
-    const bool is_rope = kind_of(soft) == CAIRN_SOFT_ROPE;
-    const float exposed = is_rope ? 2 * soft->settings.radius : is_closed(kind_of(soft)) ? 0.5f : 1;
-    const float scale = group->air_density * soft->settings.drag * exposed * group->h / 2 *
-                        work->fabric.size / mass_of(soft),
-                lift = soft->settings.lift;
-    for (uint32_t i = 0; i < particle_count(soft); i++) {
-        const Particle *particle = &soft->particles.items[i];
-        Vec3 corners[3];
-        face_corners(soft, &work->fabric.faces.items[work->fabric.face_of.items[i]], corners);
-        const Vec3 through = vec_sub(particle->move, group->wind),
-                   area = is_rope ? vec_sub(corners[1], corners[0]) : triangle_area(corners);
-        const float squared = max_f(vec_length_squared(area), 1e-30f),
-                    speed_squared = max_f(vec_length_squared(through), 1e-6f);
-        const float toll = scale * (sqrtf(speed_squared) + STIRRING_SPEED);
-        const float facing = vec_dot(area, through), share = toll / (1 + toll * (1 + SKIN_FRICTION));
-        const float even = is_rope ? 1 : (1 - lift) * facing * facing / (squared * speed_squared);
-        work->breezes.items[i] = (Breeze){vec_scale(area, sqrtf(share * (is_rope ? 1 : lift) / squared)),
-                                          share * (SKIN_FRICTION + even)};
-    }
-    memset(work->breezes.items + particle_count(soft), 0,
-           (soft->particles.count - particle_count(soft)) * sizeof(Breeze));
 }
 
 // The gas pushes each particle along the volume's gradient. Its pressure is that at the end of the substep,

@@ -12,7 +12,7 @@
 
 enum {
     TOUCHES_A_FACE = 48, // enough for a pile of layers; more are dropped
-    PARTICLES_A_CHUNK = 512,
+    BLOCKS_A_CHUNK = 32,
     MOST_INNER = 1024,
 };
 
@@ -107,7 +107,7 @@ static bool make_room(const SoftGroup *group, const Soft *soft, bool has_touches
                       array_renew(memory, &work->wall_counts, watched) &&
                       array_renew(memory, &work->walls, (uint64_t)MOST_WALLS * watched) &&
                       array_renew(memory, &work->bent, work->bend_period > 1 ? padded : 0) &&
-                      array_renew(memory, &work->breezes, soft->settings.drag > 0 ? padded : 0) &&
+                      array_renew(memory, &work->urges, (uint64_t)URGE_NUMBERS * padded) &&
                       array_renew(memory, &work->areas, kind_of(soft) == CAIRN_SOFT_SHELL ? count : 0) &&
                       array_renew(memory, &work->roamings, has_touches ? count : 0) &&
                       array_renew(memory, &work->facets, has_touches ? work->fabric.faces.count : 0);
@@ -159,9 +159,7 @@ typedef struct {
 static void find_first_walls(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Outlook *outlook = context;
-    for (uint32_t i = begin; i < end; i++)
-        cn_find_walls(outlook->group, outlook->soft, i,
-                      vec_scale(outlook->soft->particles.items[i].move, outlook->group->h));
+    cn_find_first_walls(outlook->group, outlook->soft, begin, end);
 }
 
 static bool find_contacts(SoftGroup *group) {
@@ -171,8 +169,8 @@ static bool find_contacts(SoftGroup *group) {
     group->stride = group->travel = cn_stride_of_carriers(group);
     FOR_MEMBERS(soft, group) {
         if (soft->work->obstacles.count)
-            cairn_world_run_tasks(softs->world, particle_count(soft), PARTICLES_A_CHUNK, find_first_walls,
-                                  &(Outlook){group, soft});
+            cairn_world_run_tasks(softs->world, soft->particles.count / BLOCK, BLOCKS_A_CHUNK,
+                                  find_first_walls, &(Outlook){group, soft});
         if (!cn_plan_pokes(group, soft)) return false;
     }
     group->travel = 0;
@@ -202,7 +200,7 @@ void cn_release_workspace_scratch(Memory *memory, Workspace *work) {
         array_release(memory, &work->pokes);
     array_release(memory, &work->holds), array_release(memory, &work->pin_of);
     array_release(memory, &work->tethers), array_release(memory, &work->tethered);
-    array_release(memory, &work->breezes), array_release(memory, &work->areas);
+    array_release(memory, &work->urges), array_release(memory, &work->areas);
     array_release(memory, &work->bent), array_release(memory, &work->wall_counts);
     array_release(memory, &work->roamings), array_release(memory, &work->facets);
 }

@@ -61,7 +61,7 @@ typedef struct {
     ARRAY(struct Poke) pokes;
     ARRAY(struct Hold) holds; // by pin
     IndexArray pin_of;        // by particle, or NONE
-    ARRAY(Breeze) breezes;
+    ARRAY(float) urges;
     VecArray areas;
     ARRAY(Particle) bent;
     uint32_t bend_period; // in substeps

@@ -31,15 +31,21 @@ static void begin_body(const SoftGroup *group, Soft *soft) {
     const cairn_soft_settings *settings = &soft->settings;
     const float h = group->h;
     const Moduli moduli = cn_moduli_of(settings);
-    const bool in_air = settings->drag > 0 && group->air_density > 0;
-    if (in_air) cn_aim_breezes(group, soft);
+    const bool is_rope = kind_of(soft) == CAIRN_SOFT_ROPE;
+    const float area = soft->work->fabric.size * (is_rope                    ? 2 * settings->radius
+                                                  : is_closed(kind_of(soft)) ? 0.5f
+                                                                             : 1);
+    const float exposure = group->air_density * settings->drag * area * h / (2 * mass_of(soft));
     soft->work->sweep = (Sweep){soft->particles.items,
-                                in_air ? soft->work->breezes.items : NULL,
-                                soft->work->bend_period > 1 ? soft->work->bent.items : NULL,
-                                kind_of(soft) == CAIRN_SOFT_ROPE ? -1.0f : 1.0f,
+                                soft->work->urges.items,
+                                exposure > 0,
+                                soft->work->bend_period > 1,
+                                is_rope,
+                                exposure,
+                                settings->lift,
+                                h,
                                 vec_scale(group->gravity, settings->gravity_scale * h * h),
                                 vec_scale(group->wind, h),
-                                FASTEST_PARTICLE * h,
                                 softness(settings->stretch, h),
                                 softness(settings->shear, h),
                                 softness(settings->bend, h),
@@ -52,6 +58,9 @@ static void begin_body(const SoftGroup *group, Soft *soft) {
     }
     memset(soft->particles.items + particle_count(soft), 0,
            (soft->particles.count - particle_count(soft)) * sizeof(Particle));
+    if (exposure > 0)
+        group->kernels->aim_breezes(&soft->work->sweep, &soft->work->fabric.facings, 0,
+                                    soft->particles.count / BLOCK);
 }
 
 void cn_begin_group(SoftGroup *group) {
@@ -88,24 +97,20 @@ static void solve_walls(void *context, uint32_t begin, uint32_t end, uint32_t wo
 // ---- Bending for several substeps: a copy of the particles takes one long one, and they share what that
 // did.
 
-static void copy_particles(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void look_ahead(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Job *job = context;
     const Workspace *work = job->soft->work;
-    for (uint32_t i = begin * BLOCK; i < end * BLOCK; i++) {
-        const Particle *particle = &job->soft->particles.items[i];
-        const float ahead = (float)(work->bend_period + (job->group->taken > 0));
-        work->bent.items[i] =
-            (Particle){vec_madd(particle->place, particle->move, ahead), particle->weight, vec_zero(), 0};
-    }
+    job->group->kernels->look_ahead(&work->sweep, work->bent.items,
+                                    (float)(work->bend_period + (job->group->taken > 0)), begin, end);
 }
 
-static void share_bending(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void keep_bending(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    const Workspace *work = ((const Job *)context)->soft->work;
-    const float share = 1 / ((float)work->bend_period * (float)work->bend_period);
-    for (uint32_t i = begin * BLOCK; i < end * BLOCK; i++)
-        work->bent.items[i].move = vec_scale(work->bent.items[i].move, share);
+    const Job *job = context;
+    const Workspace *work = job->soft->work;
+    job->group->kernels->keep_bending(&work->sweep, work->bent.items,
+                                      1 / ((float)work->bend_period * (float)work->bend_period), begin, end);
 }
 
 static void for_particles(Job *job, Member *member, ChunkFunction *function) {
@@ -122,8 +127,8 @@ static void bend_ahead(Job job, Member *member) {
     const Workspace *work = job.soft->work;
     job.sweep.particles = work->bent.items,
     job.sweep.bend_softness /= (float)work->bend_period * (float)work->bend_period;
-    for_particles(&job, member, copy_particles), sweep_hinges(&job, member),
-        for_particles(&job, member, share_bending);
+    for_particles(&job, member, look_ahead), sweep_hinges(&job, member),
+        for_particles(&job, member, keep_bending);
 }
 
 // ---- What one thread does alone

@@ -33,17 +33,18 @@ static void add_road(Survey *survey, uint32_t a, uint32_t b, float length) {
 }
 
 // From tip to tip with the hinge laid flat, if that crosses its edge.
-static void add_crossing(Survey *survey, const uint32_t *corners) {
+static void add_crossing(Survey *survey, const uint32_t *stored) {
+    uint32_t corners[4];
+    for (size_t k = 0; k < 4; k++) corners[k] = stored[k * BLOCK] / PARTICLE_FLOATS;
     const Vec3 *rest = survey->soft->work->fabric.pattern.rest.items;
     if (corners[0] == particle_count(survey->soft)) return;
-    const Vec3 edge = vec_sub(rest[corners[BLOCK]], rest[corners[0]]), axis = vec_unit(edge);
-    const Vec3 a = vec_sub(rest[corners[(size_t)2 * BLOCK]], rest[corners[0]]),
-               b = vec_sub(rest[corners[(size_t)3 * BLOCK]], rest[corners[0]]);
+    const Vec3 edge = vec_sub(rest[corners[1]], rest[corners[0]]), axis = vec_unit(edge);
+    const Vec3 a = vec_sub(rest[corners[2]], rest[corners[0]]),
+               b = vec_sub(rest[corners[3]], rest[corners[0]]);
     const float height = vec_length(vec_across(a, axis)), across = height + vec_length(vec_across(b, axis));
     const float along = vec_dot(vec_sub(b, a), axis), foot = vec_dot(a, axis) + along * height / across;
     if (foot >= 0 && foot <= vec_length(edge))
-        add_road(survey, corners[(size_t)2 * BLOCK], corners[(size_t)3 * BLOCK],
-                 sqrtf(along * along + across * across));
+        add_road(survey, corners[2], corners[3], sqrtf(along * along + across * across));
 }
 
 static bool lay_roads(Survey *survey) {

@@ -8,14 +8,19 @@
 
 #include "soft/group.h"
 
-typedef enum { TRIANGLE, ROD, BOX, PLANE, SOLID } ObstacleKind;
+typedef enum { TRIANGLE, SLAB, SOLID } ObstacleKind;
+
+enum { FEW_OBSTACLES = 8 }; // that need no tree
 
 // A convex piece of a rigid body as the step began, measured from the soft body's origin.
 typedef struct Obstacle {
     ObstacleKind kind;
     const cairn_shape *shape; // retained; null for a triangle
     Transform transform;
-    Vec3 corners[3]; // a triangle's; a rod's two ends; a box's axes; a plane's normal
+    union {
+        Vec3 corners[3];
+        Slab slab;
+    };
     bool two_sided;
     bool is_gentle; // it is too blunt to poke far between particles
     cairn_body body;
@@ -117,9 +122,9 @@ static inline float gap_to(const SoftGroup *group, const Obstacle *obstacle, con
 Vec3 cn_press_on_wall(const SoftGroup *group, const Obstacle *obstacle, const Wall *wall, float gap,
                       Vec3 move, float weight);
 
-// `move` is what is expected of it in a substep.
-void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, Vec3 move);
-void cn_solve_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end); // blocks
+// These take blocks of particles. The first is before the step.
+void cn_find_first_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end);
+void cn_solve_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end);
 
 // ---- pokes.c
 

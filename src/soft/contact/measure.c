@@ -39,18 +39,17 @@ static Nearness from_triangle(const Obstacle *triangle, Vec3 point, float depth)
                                              : at_height(point, face, height);
 }
 
-static Nearness from_box(const Obstacle *box, Vec3 point) {
-    const Mat3 axes = {{box->corners[0], box->corners[1], box->corners[2]}};
-    const Vec3 local = mat_unapply(&axes, vec_sub(point, box->transform.position)),
-               half = box->shape->half_extents;
-    const Vec3 past = vec_sub(vec_abs(local), half);
+static Nearness from_slab(const Slab *slab, Vec3 point) {
+    const Vec3 local = mat_unapply(&slab->axes, vec_sub(point, slab->origin));
+    const Vec3 over = vec_sub(local, slab->high), under = vec_sub(slab->low, local),
+               past = vec_max(over, under);
     if (vec_greatest(past) > 1e-9f)
-        return at_offset(point,
-                         mat_apply(&axes, vec_sub(local, vec_max(vec_min(local, half), vec_negate(half)))),
-                         box->shape->radius);
+        return at_offset(
+            point, mat_apply(&slab->axes, vec_sub(local, vec_max(vec_min(local, slab->high), slab->low))),
+            slab->radius);
     const int axis = vec_greatest_axis(past);
-    return at_height(point, vec_scale(axes.column[axis], sign_f(local.raw[axis])),
-                     past.raw[axis] - box->shape->radius);
+    return at_height(point, vec_scale(slab->axes.column[axis], over.raw[axis] < under.raw[axis] ? -1 : 1),
+                     past.raw[axis] - slab->radius);
 }
 
 static Nearness from_any(const Obstacle *obstacle, const cairn_shape *shape, Vec3 place) {
@@ -66,19 +65,9 @@ static Nearness from_any(const Obstacle *obstacle, const cairn_shape *shape, Vec
 }
 
 static Nearness from_obstacle(const Obstacle *obstacle, Vec3 point, float depth) {
-    const Vec3 *corners = obstacle->corners;
-    switch (obstacle->kind) {
-    case TRIANGLE: return from_triangle(obstacle, point, depth);
-    case BOX: return from_box(obstacle, point);
-    case PLANE:
-        return at_height(point, corners[0],
-                         vec_dot(corners[0], vec_sub(point, obstacle->transform.position)));
-    case ROD: {
-        const Vec3 axis = vec_sub(corners[1], corners[0]), from = vec_sub(point, corners[0]);
-        return at_offset(point, vec_madd(from, axis, -nearest_along(axis, from)), obstacle->shape->radius);
-    }
-    default: return from_any(obstacle, (cairn_shape[]){cn_passing_box(vec_zero())}, point);
-    }
+    return obstacle->kind == TRIANGLE ? from_triangle(obstacle, point, depth)
+           : obstacle->kind == SLAB   ? from_slab(&obstacle->slab, point)
+                                    : from_any(obstacle, (cairn_shape[]){cn_passing_box(vec_zero())}, point);
 }
 
 Nearness cn_measure_point(const SoftGroup *group, const Obstacle *obstacle, Vec3 point, float depth) {
@@ -92,10 +81,11 @@ Nearness cn_measure_face(const SoftGroup *group, const Obstacle *obstacle, const
     const Carrier *carrier = &group->carriers[obstacle->carrier];
     Vec3 back[3];
     for (int k = 0; k < 3; k++) back[k] = taken_back(carrier, obstacle, corners[k]);
-    if (obstacle->kind == ROD && vec_is_zero(obstacle->shape->half_extents)) {
-        const Vec3 away = vec_negate(nearest_on_triangle(back, obstacle->corners[0]).away);
-        return brought_forward(carrier, obstacle,
-                               at_offset(vec_add(obstacle->corners[0], away), away, obstacle->shape->radius));
+    if (obstacle->kind == SLAB && vec_is_zero(obstacle->slab.high)) {
+        const Vec3 away = vec_negate(nearest_on_triangle(back, obstacle->slab.origin).away);
+        return brought_forward(
+            carrier, obstacle,
+            at_offset(vec_add(obstacle->slab.origin, away), away, obstacle->shape->radius));
     }
     cairn_shape face;
     const float size = vec_length(vec_sub(back[1], back[0]));

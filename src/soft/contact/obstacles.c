@@ -13,8 +13,6 @@
 
 #define DIMPLE_RESISTANCE 0.06f // to rolling, of a soft body's surface
 
-enum { FEW_OBSTACLES = 8 };
-
 static float step_length_of(const Softs *softs) {
     return (float)softs->world->state.awake.settings.step_length;
 }
@@ -59,25 +57,29 @@ static void find_reach(const Softs *softs, const Soft *soft) {
                                margin);
 }
 
-static void shape_obstacle(const Soft *soft, const cairn_piece *piece, Obstacle *obstacle) {
+static Slab slab_of(const Obstacle *obstacle, bool moves) {
+    const cairn_shape *shape = obstacle->shape;
+    const bool is_plane = shape->kind == CAIRN_SHAPE_PLANE;
+    return (Slab){mat_of_quat(obstacle->transform.rotation),
+                  obstacle->transform.position,
+                  is_plane ? vec_splat(-INFINITY) : vec_negate(shape->half_extents),
+                  is_plane ? vec(INFINITY, 0, INFINITY) : shape->half_extents,
+                  shape->radius,
+                  moves || !vec_is_zero(obstacle->belt) ? OTHER_WALLS : obstacle->friction};
+}
+
+static void shape_obstacle(const Soft *soft, const cairn_piece *piece, bool moves, Obstacle *obstacle) {
     const cairn_shape *shape = obstacle->shape = cairn_shape_retain((cairn_shape *)piece->shape);
-    const Transform transform = obstacle->transform =
-        (Transform){vec_import(piece->transform.position), piece->transform.rotation};
+    const bool is_plane = shape && shape->kind == CAIRN_SHAPE_PLANE;
     const float widest = soft->work->fabric.widest;
-    obstacle->kind = !shape                             ? TRIANGLE
-                     : shape->kind == CAIRN_SHAPE_PLANE ? PLANE
-                     : shape->core == CORE_CORNERS      ? ROD
-                     : shape->core == CORE_BOX          ? BOX
-                                                        : SOLID;
+    obstacle->transform = (Transform){vec_import(piece->transform.position), piece->transform.rotation};
+    obstacle->kind = !shape                                                               ? TRIANGLE
+                     : is_plane || shape->core == CORE_CORNERS || shape->core == CORE_BOX ? SLAB
+                                                                                          : SOLID;
     obstacle->two_sided = piece->two_sided;
-    obstacle->is_gentle =
-        obstacle->kind == PLANE || (shape && widest * widest < 2 * shape->radius * soft->settings.radius);
-    for (int i = 0; i < 3; i++)
-        obstacle->corners[i] =
-            !shape ? vec_import(piece->corners[i])
-            : obstacle->kind == ROD
-                ? transform_apply(transform, vec_scale(shape->half_extents, i ? 1 : -1))
-                : quat_rotate(transform.rotation, vec_axis(obstacle->kind == PLANE ? 1 : i));
+    obstacle->is_gentle = is_plane || (shape && widest * widest < 2 * shape->radius * soft->settings.radius);
+    for (int i = 0; i < 3; i++) obstacle->corners[i] = vec_import(piece->corners[i]);
+    if (obstacle->kind == SLAB) obstacle->slab = slab_of(obstacle, moves);
 }
 
 static Bounds bounds_of_piece(const cairn_piece *piece, Bounds reach) {
@@ -134,7 +136,7 @@ static void add_piece(const Softs *softs, const Soft *soft, const cairn_nearby_c
     const Bounds swept =
         bounds_grown(bounds_swept(box, vec_scale(obstacle.velocity, dt)), obstacle.sway * dt);
     if (!bounds_overlap(&swept, &work->reach)) return;
-    shape_obstacle(soft, piece, &obstacle);
+    shape_obstacle(soft, piece, mover, &obstacle);
     *array_push(&work->obstacles) = obstacle, *array_push(&work->obstacle_boxes) = swept;
     work->held |= !is_dynamic(place), work->stirred |= is_awake(place) || is_waking(state, place);
     sign(work, &collider->collider, sizeof collider->collider), sign(work, &(bool){is_dynamic(place)}, 1);
@@ -147,7 +149,7 @@ static void add_piece(const Softs *softs, const Soft *soft, const cairn_nearby_c
     if (is_dynamic(place)) return;
     sign(work, obstacle.corners, sizeof obstacle.corners), sign(work, &obstacle.belt, sizeof obstacle.belt);
     sign(work, &obstacle.friction, sizeof obstacle.friction),
-        sign(work, &obstacle.transform.position, sizeof(Vec3));
+        sign(work, &obstacle.transform, sizeof obstacle.transform);
     if (piece->shape)
         sign(work, &piece->shape->bounds, sizeof(Bounds)), sign(work, &piece->shape->volume, sizeof(double));
 }

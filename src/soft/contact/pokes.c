@@ -83,11 +83,12 @@ static bool is_safe(const Probing *probing, uint32_t patch) {
     if (obstacle->kind == TRIANGLE) return false;
     const Nearness near = cn_measure_point(probing->group, obstacle, bounds_centre(box), 0);
     int sides_within = 0;
-    for (int i = 0; obstacle->kind == BOX && i < 3; i++)
-        sides_within +=
-            fabsf(vec_dot(obstacle->corners[i], vec_sub(bounds_centre(box), obstacle->transform.position))) +
-                vec_dot(vec_abs(obstacle->corners[i]), bounds_half(box)) + margin <
-            obstacle->shape->half_extents.raw[i];
+    for (int i = 0; obstacle->kind == SLAB && i < 3; i++) {
+        const Vec3 axis = obstacle->slab.axes.column[i];
+        sides_within += fabsf(vec_dot(axis, vec_sub(bounds_centre(box), obstacle->slab.origin))) +
+                            vec_dot(vec_abs(axis), bounds_half(box)) + margin <
+                        obstacle->slab.high.raw[i];
+    }
     return sides_within >= 2 || near.distance - vec_dot(vec_abs(near.normal), bounds_half(box)) > margin;
 }
 

@@ -117,7 +117,7 @@ static void set_watch(const SoftGroup *group, const Soft *soft, uint32_t particl
 }
 
 // It looks as far as it is likely to go in the rest of the step, so that one in the open looks only once.
-void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, Vec3 move) {
+static void find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, Vec3 move) {
     const Workspace *work = soft->work;
     const float radius = soft->settings.radius, pace = vec_length(move) + group->stride,
                 slide = nearness_for(soft) + pace;
@@ -144,6 +144,36 @@ void cn_find_walls(const SoftGroup *group, const Soft *soft, uint32_t particle, 
     set_watch(group, soft, particle, min_f(lookout.clear - radius, walls ? slide : INFINITY), walls);
 }
 
+void cn_find_first_walls(const SoftGroup *group, const Soft *soft, uint32_t begin, uint32_t end) {
+    const Workspace *work = soft->work;
+    Slab slabs[FEW_OBSTACLES];
+    Lookaround around = {slabs,         0,       group->substeps, soft->settings.radius, nearness_for(soft),
+                         group->stride, group->h};
+    for (; around.count < min_u32(work->obstacles.count, FEW_OBSTACLES) &&
+           work->obstacles.items[around.count].kind == SLAB;
+         around.count++)
+        slabs[around.count] = work->obstacles.items[around.count].slab;
+    for (uint32_t first = begin * BLOCK; first < end * BLOCK; first += BLOCK) {
+        int32_t against[BLOCK] = {0};
+        float *watches = watch_of(work->watches.items, first);
+        const uint32_t left =
+            around.count < work->obstacles.count
+                ? UINT32_MAX
+                : group->kernels->look_around(&around, soft->particles.items + first, watches, against);
+        for (uint32_t i = first; i < min_u32(first + BLOCK, particle_count(soft)); i++) {
+            const float *normal = watches + (size_t)WATCH_NORMAL * BLOCK + i % BLOCK;
+            if (left >> i % BLOCK & 1 || work->pin_of.items[i] != NONE) {
+                find_walls(group, soft, i, vec_scale(soft->particles.items[i].move, group->h));
+                continue;
+            }
+            work->wall_counts.items[i] = against[i % BLOCK] >= 0;
+            work->walls.items[i] =
+                (Wall){vec(normal[0], normal[BLOCK], normal[(size_t)2 * BLOCK]),
+                       watches[WATCH_OFFSET * BLOCK + i % BLOCK], vec_zero(), (uint32_t)against[i % BLOCK]};
+        }
+    }
+}
+
 static void solve_particle(const SoftGroup *group, const Soft *soft, uint32_t index) {
     const Workspace *work = soft->work;
     Particle *particle = &soft->particles.items[index];
@@ -152,7 +182,7 @@ static void solve_particle(const SoftGroup *group, const Soft *soft, uint32_t in
     const Vec3 from = vec(watch[0], watch[BLOCK], watch[(size_t)2 * BLOCK]);
     if (leeway < 0 ||
         vec_length_squared(vec_add(vec_sub(particle->place, from), particle->move)) > leeway * leeway)
-        cn_find_walls(group, soft, index, particle->move);
+        find_walls(group, soft, index, particle->move);
     for (uint32_t k = work->wall_counts.items[index]; k--;) {
         const Wall *wall = &work->walls.items[k * particle_count(soft) + index];
         const Obstacle *obstacle = &work->obstacles.items[wall->obstacle];

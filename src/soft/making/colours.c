@@ -38,13 +38,14 @@ static bool lay_out(Memory *memory, const ElementArray *list, const uint32_t *co
     if (!array_resize(memory, &elements->particles, (uint64_t)places * elements->corners) ||
         !array_resize(memory, &elements->numbers, (uint64_t)places * elements->width))
         return false;
-    for (uint32_t i = 0; i < elements->particles.count; i++) elements->particles.items[i] = spare;
+    for (uint32_t i = 0; i < elements->particles.count; i++)
+        elements->particles.items[i] = spare * PARTICLE_FLOATS;
     for (uint32_t i = 0; i < elements->numbers.count; i++) elements->numbers.items[i] = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         const size_t place = ends->items[colours[i]]++, block = place / BLOCK, lane = place % BLOCK;
         for (size_t k = 0; k < elements->corners; k++)
             elements->particles.items[(block * elements->corners + k) * BLOCK + lane] =
-                list->items[i].corners[k];
+                list->items[i].corners[k] * PARTICLE_FLOATS;
         for (size_t k = 0; k < elements->width; k++)
             elements->numbers.items[(block * elements->width + k) * BLOCK + lane] = list->items[i].numbers[k];
     }

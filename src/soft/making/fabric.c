@@ -93,14 +93,15 @@ static uint64_t place_on_curve(const Fabric *fabric, const uint32_t *corners, Bo
 }
 
 // `seen` is by particle.
-static Face make_face(Fabric *fabric, uint32_t place, uint32_t number, const IndexArray *next_sides,
-                      uint8_t *seen) {
+static Face make_face(Fabric *fabric, uint32_t number, const IndexArray *next_sides, uint8_t *seen) {
     const uint32_t *corners = fabric->triangles.items + 3 * (size_t)number;
     const Vec3 *rest = fabric->pattern.rest.items;
     uint32_t owned = 0;
     for (uint32_t k = 0; k < 3; k++) {
         owned |= (uint32_t)!seen[corners[k]] << k, seen[corners[k]] = true;
-        if (owned >> k & 1) fabric->face_of.items[corners[k]] = place;
+        for (uint32_t i = 0; owned >> k & 1 && i < 3; i++)
+            fabric->facings.particles.items[(corners[k] / BLOCK * 3 + i) * BLOCK + corners[k] % BLOCK] =
+                corners[i] * PARTICLE_FLOATS;
         if (corners[k] != corners[(k + 1) % 3] && next_sides->items[3 * number + k] <= 3 * number + k)
             owned |= 8u << k;
         fabric->widest =
@@ -125,21 +126,21 @@ static void measure_surface(Fabric *fabric) {
 static bool make_faces(Memory *memory, Fabric *fabric, const IndexArray *next_sides) {
     const uint32_t count = fabric->triangles.count / 3;
     WordArray keys = {0};
-    IndexArray order = {0};
+    IndexArray order = {0}, *facings = &fabric->facings.particles;
     ByteArray seen = {0};
     Bounds bounds = bounds_empty();
     for (uint32_t i = 0; i < fabric->pattern.rest.count; i++)
         bounds = bounds_with_point(bounds, fabric->pattern.rest.items[i]);
-    bool done =
-        array_resize(memory, &keys, count) && array_resize(memory, &seen, fabric->pattern.rest.count) &&
-        array_resize(memory, &fabric->faces, count) && array_resize(memory, &fabric->face_of, seen.count);
+    bool done = array_resize(memory, &keys, count) &&
+                array_resize(memory, &seen, fabric->pattern.rest.count) &&
+                array_resize(memory, &fabric->faces, count) &&
+                array_resize(memory, facings, (uint64_t)3 * BLOCK * divide_up(seen.count + 1, BLOCK));
     for (uint32_t i = 0; done && i < count; i++)
         keys.items[i] = place_on_curve(fabric, fabric->triangles.items + 3 * (size_t)i, bounds);
     done = done && cn_order_by_keys(memory, &keys, &order);
-    if (done)
-        memset(seen.items, 0, seen.count), memset(fabric->face_of.items, 0, seen.count * sizeof(uint32_t));
+    if (done) memset(seen.items, 0, seen.count), memset(facings->items, 0, facings->count * sizeof(uint32_t));
     for (uint32_t i = 0; done && i < count; i++)
-        fabric->faces.items[i] = make_face(fabric, i, order.items[i], next_sides, seen.items);
+        fabric->faces.items[i] = make_face(fabric, order.items[i], next_sides, seen.items);
     if (done) measure_surface(fabric);
     array_release(memory, &keys), array_release(memory, &order), array_release(memory, &seen);
     return done;
@@ -173,6 +174,6 @@ void cn_release_fabric(Memory *memory, Fabric *fabric) {
     cn_release_pattern(memory, &fabric->pattern);
     array_release(memory, &fabric->shares), array_release(memory, &fabric->vertex_of);
     array_release(memory, &fabric->triangles), array_release(memory, &fabric->faces),
-        array_release(memory, &fabric->face_of);
+        release_elements(memory, &fabric->facings);
     release_elements(memory, &fabric->cells), release_elements(memory, &fabric->hinges);
 }

@@ -18,7 +18,7 @@ typedef struct {
     Pattern pattern;
     ARRAY(float) shares;  // of the mass, by particle
     IndexArray vertex_of; // by particle: the first
-    IndexArray face_of;   // by particle: one that it is a corner of; or else the first
+    Elements facings;     // in the particles' order, and of one colour: a face that each is a corner of
     IndexArray triangles; // of particles, in the caller's order
     ARRAY(Face) faces;    // patch by patch
     Elements cells, hinges;
