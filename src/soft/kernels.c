@@ -291,33 +291,47 @@ LANE_INLINE void hold_square(Weave *weave, Lane compliance) {
 }
 
 // U = area (stretch (strain of warp^2 + strain of weft^2) + shear angle^2) / 2
-static void triangles(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+LANE_INLINE void solve_triangle(const Sweep *sweep, Corners *corners, uint32_t wing) {
+    const uint32_t own[3] = {0, 1, 2 + wing};
+    const size_t first = (size_t)wing * TRIANGLE_NUMBERS;
+    Weave weave = {.shared = zero()};
+    Lane factors[2][3];
+    UNROLL for (size_t i = 0; i < 2; i++) {
+        factors[i][1] = number(corners, first + TRIANGLE_U1 + 2 * i),
+        factors[i][2] = number(corners, first + TRIANGLE_U2 + 2 * i);
+        factors[i][0] = negate(add(factors[i][1], factors[i][2]));
+        weave.threads[i] =
+            v_madd(v_scale(edge(corners, 1), factors[i][1]), edge(corners, own[2]), factors[i][2]);
+    }
+    UNROLL for (int k = 0; k < 3; k++) {
+        UNROLL for (int i = 0; i < 2; i++) weave.own[i] =
+            madd(weave.own[i], mul(corners->weights[own[k]], factors[i][k]), factors[i][k]);
+        weave.shared = madd(weave.shared, mul(corners->weights[own[k]], factors[0][k]), factors[1][k]);
+    }
+    const Lane inverse_area = number(corners, first + TRIANGLE_INVERSE_AREA),
+               compliance = mul(inverse_area, splat(sweep->stretch_softness));
+    hold_square(&weave, mul(inverse_area, splat(sweep->shear_softness)));
+    UNROLL for (int i = 0; i < 2; i++)
+        pull_thread(&weave, i, pull_to_length(weave.threads[i], one(), compliance, weave.own[i]));
+    UNROLL for (uint32_t k = 0; k < 3; k++)
+        push(corners, own[k], v_madd(v_scale(weave.pulls[0], factors[0][k]), weave.pulls[1], factors[1][k]));
+}
+
+LANE_INLINE void solve_triangles(const Sweep *sweep, const Elements *elements, uint32_t wings, uint32_t begin,
+                                 uint32_t end) {
     FOR_LANES(first, begin, end) {
         Corners corners;
-        Weave weave = {.shared = zero()};
-        Lane factors[2][3];
-        take(sweep, elements, first, 3, &corners);
-        UNROLL for (size_t i = 0; i < 2; i++) {
-            factors[i][1] = number(&corners, TRIANGLE_U1 + 2 * i),
-            factors[i][2] = number(&corners, TRIANGLE_U2 + 2 * i);
-            factors[i][0] = negate(add(factors[i][1], factors[i][2]));
-            weave.threads[i] =
-                v_madd(v_scale(edge(&corners, 1), factors[i][1]), edge(&corners, 2), factors[i][2]);
-        }
-        UNROLL for (int k = 0; k < 3; k++) {
-            UNROLL for (int i = 0; i < 2; i++) weave.own[i] =
-                madd(weave.own[i], mul(corners.weights[k], factors[i][k]), factors[i][k]);
-            weave.shared = madd(weave.shared, mul(corners.weights[k], factors[0][k]), factors[1][k]);
-        }
-        const Lane inverse_area = number(&corners, TRIANGLE_INVERSE_AREA),
-                   compliance = mul(inverse_area, splat(sweep->stretch_softness));
-        hold_square(&weave, mul(inverse_area, splat(sweep->shear_softness)));
-        UNROLL for (int i = 0; i < 2; i++)
-            pull_thread(&weave, i, pull_to_length(weave.threads[i], one(), compliance, weave.own[i]));
-        UNROLL for (uint32_t k = 0; k < 3; k++)
-            push(&corners, k, v_madd(v_scale(weave.pulls[0], factors[0][k]), weave.pulls[1], factors[1][k]));
-        put(&corners, 3);
+        take(sweep, elements, first, 2 + wings, &corners);
+        UNROLL for (uint32_t wing = 0; wing < wings; wing++) solve_triangle(sweep, &corners, wing);
+        put(&corners, 2 + wings);
     }
+}
+
+static void triangles(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+    solve_triangles(sweep, elements, 1, begin, end);
+}
+static void quads(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end) {
+    solve_triangles(sweep, elements, 2, begin, end);
 }
 
 // The sum's length over the size is the curvature, and U = bend size (change of curvature)^2 / 2.
@@ -433,6 +447,6 @@ static void solids(const Sweep *sweep, const Elements *elements, uint32_t begin,
     }
 }
 
-const SoftKernels KERNEL(soft_kernels) = {aim_breezes, look_ahead,   keep_bending, advance,
-                                          walls,       look_around,  links,        triangles,
-                                          rope_hinges, sheet_hinges, solids};
+const SoftKernels KERNEL(soft_kernels) = {aim_breezes, look_ahead,  keep_bending, advance,
+                                          walls,       look_around, links,        triangles,
+                                          quads,       rope_hinges, sheet_hinges, solids};

@@ -27,7 +27,8 @@ enum { URGE_AXIS, URGE_EVEN = 3, URGE_BENDING, URGE_NUMBERS = 7 };
 
 // Each kind of element has its corners' particles, and these numbers.
 enum { LINK_LENGTH, LINK_NUMBERS };
-// The gradients along the two threads, of the second and third corners' weights in a point.
+// The gradients along the two threads, of the second and third corners' weights in a point. A quad is two
+// triangles on its first two corners, and has these twice.
 enum { TRIANGLE_U1, TRIANGLE_U2, TRIANGLE_V1, TRIANGLE_V2, TRIANGLE_INVERSE_AREA, TRIANGLE_NUMBERS };
 // The weights of the corners after the first, in a sum that is zero when it is flat; that sum's length at
 // rest; and the length or area that it stands for.
@@ -115,7 +116,7 @@ typedef struct {
     // cannot settle.
     uint32_t (*look_around)(const Lookaround *around, const Particle *particles, float *watches,
                             int32_t against[BLOCK]);
-    ElementKernel *links, *triangles, *rope_hinges, *sheet_hinges, *solids;
+    ElementKernel *links, *triangles, *quads, *rope_hinges, *sheet_hinges, *solids;
 } SoftKernels;
 
 #endif

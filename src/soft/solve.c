@@ -201,6 +201,7 @@ void cn_take_substep(SoftGroup *group, Member *member, uint32_t index) {
                                           kernels->solids};
         Job job = {group, soft, .sweep = soft->work->sweep};
         if (soft->work->bend_period == 1) sweep_hinges(&job, member);
+        sweep(&job, member, kernels->quads, &soft->work->fabric.quads);
         sweep(&job, member, by_kind[kind_of(soft)], &soft->work->fabric.cells);
     }
     once(group, member, pull_tethers);

@@ -2,6 +2,8 @@
 // frequency squared, in a body of 1 kg whose modulus is 1.
 #include "soft/making/fabric.h"
 
+#include <string.h>
+
 // A sheet spreads a bend over edges of every direction, which would make it softer by about this: 1.3 on a
 // grid of squares, and 1.13 on equilateral triangles.
 #define FOLD_SHARING 1.25f
@@ -49,12 +51,13 @@ static void measure_link(Weaving *weaving, Element *link, float length) {
     count_in(weaving, length, response_of(weaving, link, (float[]){1}, 1) / length, 0);
 }
 
-static void measure_triangle(Weaving *weaving, Element *triangle, float area) {
+static void measure_triangle(Weaving *weaving, Element *triangle) {
     const Vec3 a = edge_of(weaving, triangle, 1), b = edge_of(weaving, triangle, 2),
                normal = vec_unit(vec_cross(a, b));
     const Vec3 across = vec_across(vec_unit_or(weaving->fabric->pattern.warp, vec_axis(0)), normal);
     const Vec3 warp = vec_length_squared(across) > 1e-4f ? vec_unit(across) : vec_perpendicular(normal),
                weft = vec_cross(normal, warp);
+    const float area = vec_length(vec_cross(a, b)) / 2;
     float *numbers = triangle->numbers;
     numbers[TRIANGLE_U1] = vec_dot(b, weft) / (2 * area),
     numbers[TRIANGLE_U2] = -vec_dot(a, weft) / (2 * area);
@@ -88,22 +91,70 @@ static void measure_solid(Weaving *weaving, Element *solid, float volume) {
     count_in(weaving, volume, solid->numbers[SOLID_SHEARING], solid->numbers[SOLID_SWELLING]);
 }
 
-bool cn_make_cells(Memory *memory, Fabric *fabric) {
+static Element measure_cell(Weaving *weaving, const uint32_t *particles, uint32_t corners) {
+    Element element = {.corners = {0}};
+    memcpy(element.corners, particles, corners * sizeof *particles);
+    if (corners == 3)
+        measure_triangle(weaving, &element);
+    else
+        (corners == 2 ? measure_link : measure_solid)(
+            weaving, &element, cn_cell_size(weaving->fabric->pattern.rest.items, element.corners, corners));
+    return element;
+}
+
+static uint32_t tip_of(const uint32_t *cells, uint32_t side) { return cells[side_after(side_after(side))]; }
+
+// Its longest side that has a free triangle beyond it, or NONE.
+static uint32_t side_to_pair(const Pattern *pattern, const IndexArray *next_sides, const uint8_t *paired,
+                             uint32_t triangle) {
+    const uint32_t *cells = pattern->cells.items;
+    uint32_t best = NONE;
+    float longest = 0;
+    for (uint32_t side = 3 * triangle; side < 3 * triangle + 3; side++) {
+        const uint32_t other = next_sides->items[side];
+        const float length = vec_length(
+            vec_sub(pattern->rest.items[cells[side]], pattern->rest.items[cells[side_after(side)]]));
+        if (!paired[other / 3] && tip_of(cells, side) != tip_of(cells, other) && length > longest)
+            best = side, longest = length;
+    }
+    return best;
+}
+
+static bool make_quads(Memory *memory, Weaving *weaving, const IndexArray *next_sides, uint8_t *paired) {
+    Fabric *fabric = weaving->fabric;
+    const uint32_t *cells = fabric->pattern.cells.items;
+    for (uint32_t i = 0; i < fabric->pattern.cells.count / 3; i++) {
+        const uint32_t side = paired[i] ? NONE : side_to_pair(&fabric->pattern, next_sides, paired, i);
+        if (side == NONE) continue;
+        const uint32_t other = next_sides->items[side], a = cells[side], b = cells[side_after(side)];
+        Element quad = measure_cell(weaving, (uint32_t[]){a, b, tip_of(cells, side)}, 3);
+        const Element wing =
+            measure_cell(weaving, (uint32_t[]){a, b, quad.corners[3] = tip_of(cells, other)}, 3);
+        memcpy(quad.numbers + TRIANGLE_NUMBERS, wing.numbers, TRIANGLE_NUMBERS * sizeof(float));
+        paired[i] = paired[other / 3] = true, *array_push(&weaving->list) = quad;
+    }
+    fabric->quads.corners = 4, fabric->quads.width = 2 * TRIANGLE_NUMBERS;
+    return cn_colour_elements(memory, &weaving->list, fabric->pattern.rest.count, &fabric->quads);
+}
+
+bool cn_make_cells(Memory *memory, Fabric *fabric, const IndexArray *next_sides) {
     const Pattern *pattern = &fabric->pattern;
-    const uint32_t corners = fabric->cells.corners = corners_of(pattern->kind);
+    const uint32_t corners = fabric->cells.corners = corners_of(pattern->kind),
+                   count = pattern->cells.count / corners;
     fabric->cells.width = corners == 2 ? LINK_NUMBERS : corners == 3 ? TRIANGLE_NUMBERS : SOLID_NUMBERS;
     Weaving weaving = {.fabric = fabric};
-    if (!array_resize(memory, &weaving.list, pattern->cells.count / corners)) return false;
-    for (uint32_t i = 0; i < weaving.list.count; i++) {
-        Element *element = &weaving.list.items[i];
-        for (uint32_t k = 0; k < corners; k++) element->corners[k] = pattern->cells.items[i * corners + k];
-        (corners == 2   ? measure_link
-         : corners == 3 ? measure_triangle
-                        : measure_solid)(&weaving, element,
-                                         cn_cell_size(pattern->rest.items, element->corners, corners));
-    }
-    fabric->swelling = (float)(weaving.swelling / weaving.size);
-    return finish(memory, &weaving, &fabric->cells);
+    ByteArray paired = {0};
+    bool done = array_reserve(memory, &weaving.list, count) && array_resize(memory, &paired, count);
+    for (uint32_t i = 0; done && i < count; i++) paired.items[i] = false;
+    done = done && (corners != 3 || make_quads(memory, &weaving, next_sides, paired.items));
+    weaving.list.count = 0;
+    for (uint32_t i = 0; done && i < count; i++)
+        if (!paired.items[i])
+            *array_push(&weaving.list) =
+                measure_cell(&weaving, pattern->cells.items + (size_t)i * corners, corners);
+    fabric->swelling = done ? (float)(weaving.swelling / weaving.size) : 0;
+    array_release(memory, &paired);
+    return finish(memory, &weaving, &fabric->cells) && done;
 }
 
 // ---- Hinges
@@ -156,8 +207,8 @@ bool cn_make_hinges(Memory *memory, Fabric *fabric, const IndexArray *next_sides
         if (cells[i - 1] == cells[i] && cells[i - 2] != cells[i + 1])
             add_knee(&weaving, cells[i - 2], cells[i], cells[i + 1]);
     for (uint32_t side = 0; corners == 4 && side < count; side++) {
-        const uint32_t other = next_sides->items[side], tip = cells[side_after(side_after(side))],
-                       other_tip = cells[side_after(side_after(other))];
+        const uint32_t other = next_sides->items[side], tip = tip_of(cells, side),
+                       other_tip = tip_of(cells, other);
         if (other > side && tip != other_tip)
             add_fold(&weaving, (Element){.corners = {cells[side], cells[side_after(side)], tip, other_tip}});
     }

@@ -158,7 +158,7 @@ bool cn_weave(Memory *memory, Fabric *fabric, cairn_error *error) {
     IndexArray next_sides = {0};
     const bool done = list_triangles(memory, fabric) &&
                       cn_link_sides(memory, &fabric->triangles, &next_sides) &&
-                      make_faces(memory, fabric, &next_sides) && cn_make_cells(memory, fabric) &&
+                      make_faces(memory, fabric, &next_sides) && cn_make_cells(memory, fabric, &next_sides) &&
                       cn_make_hinges(memory, fabric, &next_sides);
     array_release(memory, &next_sides);
     if (!done) return fail_making(error);
@@ -175,5 +175,6 @@ void cn_release_fabric(Memory *memory, Fabric *fabric) {
     array_release(memory, &fabric->shares), array_release(memory, &fabric->vertex_of);
     array_release(memory, &fabric->triangles), array_release(memory, &fabric->faces),
         release_elements(memory, &fabric->facings);
-    release_elements(memory, &fabric->cells), release_elements(memory, &fabric->hinges);
+    release_elements(memory, &fabric->cells), release_elements(memory, &fabric->hinges),
+        release_elements(memory, &fabric->quads);
 }

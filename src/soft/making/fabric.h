@@ -22,6 +22,7 @@ typedef struct {
     IndexArray triangles; // of particles, in the caller's order
     ARRAY(Face) faces;    // patch by patch
     Elements cells, hinges;
+    Elements quads;        // most of a sheet's triangles are here, since a pair takes fewer loads
     float size;            // its length, area or volume
     float spacing, widest; // m; the mean and the longest edge of a face
     float volume;          // m^3 that it encloses
@@ -34,7 +35,7 @@ void cn_release_fabric(Memory *memory, Fabric *fabric);
 
 // ---- Stages. Each returns false if memory ran out.
 
-bool cn_make_cells(Memory *memory, Fabric *fabric);
+bool cn_make_cells(Memory *memory, Fabric *fabric, const IndexArray *next_sides);
 bool cn_make_hinges(Memory *memory, Fabric *fabric, const IndexArray *next_sides);
 
 typedef struct {
