@@ -51,6 +51,7 @@ TEST(parked_slope) {
         run_for(world, 30);
         assert_at_most(distance_between(start, position_of(world, car.chassis)), 0.001);
         assert_at_most(distance_between(start, point(0, 0, 0)), 0.6);
+        for (int i = 0; i < 4; i++) assert_at_least(wheel_of(world, &car, i).load, 0.1 * MASS * GRAVITY);
         finish(world);
     }
 }
@@ -258,6 +259,7 @@ TEST(the_default_car_neither_spins_nor_rolls_over_however_it_is_steered) {
                 dot_of(cairn_body_velocity(world, car.chassis), rotated(rotation, X_AXIS));
             assert_at_least(rotated(rotation, Y_AXIS).y, cos(8 * DEGREE));
             assert_at_most(fabs(sideways), 0.4 * forward_speed(world, &car) + 1);
+            assert_at_least(height_of(world, car.chassis), 0.35); // so it is on its wheels
         }
         finish(world);
     }
