@@ -35,7 +35,8 @@ cairn_shape *cairn_shape_fracture(const cairn_shape *shape, const cairn_fracture
 
 /* Replaces it by a dynamic body for each child of `pieces`, a compound in the collider's frame. They share
  * its mass by their volumes, and keep its momentum, angular momentum, material, filter, settings and user
- * value. Each starts with the collider's pose. `bodies` may be null, or else gets a handle for each child. */
+ * value. Each starts with the collider's pose, moved by a hair if that keeps the centre of mass. `bodies` may
+ * be null, or else gets a handle for each child. */
 cairn_status cairn_body_break(cairn_world *world, cairn_body body, const cairn_shape *pieces,
                               cairn_body *bodies);
 

@@ -52,7 +52,7 @@ TEST(each_point_is_in_the_piece_of_its_nearest_site) {
 }
 
 TEST(the_pieces_of_any_convex_body_keep_its_mass_and_momentum) {
-    for (int seed = 0; seed < by_effort(9, 45, 450); seed++) {
+    for (int seed = 0; seed < by_effort(9, 54, 450); seed++) {
         Random random = {(uint64_t)seed};
         cairn_world *world = make_weightless_world();
         cairn_body_def def =

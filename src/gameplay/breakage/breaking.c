@@ -40,6 +40,14 @@ static Vec3 spin_to_keep(const cairn_mass *whole, Quat whole_rotation, const cai
     return quat_rotate(axes, vec_mul(quat_unrotate(axes, momentum), vec_reciprocal(inertia)));
 }
 
+// A round shape's pieces have flat faces, so their centre of mass is a little off its own, which would change
+// its angular momentum. More than a tenth of the radius of gyration is a centre that the game has set.
+static bool is_faceting(Vec3 off_centre, const cairn_mass *pieces) {
+    const float squared_radius =
+        (pieces->inertia.xx + pieces->inertia.yy + pieces->inertia.zz) / (2 * pieces->mass);
+    return vec_dot(off_centre, off_centre) < 0.01f * squared_radius;
+}
+
 // All that the pieces have in common. Its velocity is that of their centre.
 static cairn_body_def piece_like(const cairn_world *world, cairn_body body, const cairn_shape *pieces,
                                  Flight flight) {
@@ -65,6 +73,8 @@ static cairn_body_def piece_like(const cairn_world *world, cairn_body body, cons
     const cairn_mass mass = cairn_shape_mass(pieces, def.density);
     const Vec3 off_centre =
         vec_between(cairn_body_centre_of_mass(world, body), pose_apply(&pose, vec_import(mass.centre)));
+    if (whole.mass > 0 && is_faceting(off_centre, &mass))
+        def.position = point_add(def.position, vec_negate(off_centre));
     def.velocity = vec_export(whole.mass > 0 ? flight.velocity
                                              : vec_add(flight.velocity, vec_cross(flight.spin, off_centre)));
     def.angular_velocity = vec_export(spin_to_keep(&whole, own.rotation, &mass, pose.rotation, flight.spin));
