@@ -3,8 +3,8 @@ cairn_add_objects(
   api/body.c api/body_kind.c api/body_life.c api/body_motion.c api/callbacks.c api/calls.c api/collider.c api/contact.c
   api/contact_list.c api/explosion.c api/inspect.c api/joint.c api/joint_checks.c api/joint_defs.c api/joint_rows.c
   api/compare.c api/coupling.c api/module.c api/query.c api/render.c api/save.c api/snapshot.c api/stepping.c api/world.c
-  bounds.c contact_edit.c contacts.c couplings.c events.c filter.c graph.c islands.c mass.c overflow.c overlaps.c pairs.c
-  presence.c sleep.c step.c supplied.c sweep.c targets.c turning.c wake.c
+  bounds.c contact_edit.c contacts.c couplings.c crush.c events.c filter.c graph.c islands.c mass.c overflow.c overlaps.c
+  pairs.c presence.c sleep.c step.c supplied.c sweep.c targets.c turning.c wake.c
   history/copy.c history/hash.c history/modules.c history/tracks.c
   saves/layouts.c saves/read_contacts.c saves/read_joints.c saves/read_objects.c saves/read_world.c saves/write.c
   draw/joints.c draw/outline.c draw/world.c

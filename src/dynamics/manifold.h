@@ -87,6 +87,13 @@ FORCE_INLINE void fill_manifold(Manifold *manifold, const ManifoldFrame *frame, 
     manifold->arms[0].violent = frame->violent;
 }
 
+static inline void unload_manifold(Manifold *manifold) {
+    for (int i = 0; i < MAX_POINTS; i++) manifold->forces[i] = 0;
+    manifold->shear = manifold->rolling_torque.vector = vec_zero();
+    manifold->twist = manifold->impulse = 0;
+    manifold->clearance = manifold->slop;
+}
+
 // A force is handed on only if the normal has turned by less than 45 degrees.
 #define INHERITING_COSINE 0.7f
 

@@ -1,6 +1,7 @@
 #include "dynamics/overflow.h"
 
 #include "dynamics/events.h"
+#include "dynamics/manifold.h"
 #include "dynamics/presence.h"
 
 static float violence_of(const Mover *mover) {
@@ -33,13 +34,6 @@ static void put_back(Mover *mover, Motion *motion) {
 }
 
 // The clearance is one that neither begins nor ends a touch.
-static void unload_manifold(Manifold *manifold) {
-    for (int i = 0; i < MAX_POINTS; i++) manifold->forces[i] = 0;
-    manifold->shear = manifold->rolling_torque.vector = vec_zero();
-    manifold->twist = manifold->impulse = 0;
-    manifold->clearance = manifold->slop;
-}
-
 void cn_undo_overflows(State *state, Islands *islands) {
     Awake *awake = &state->awake;
     if (!shared_get(&awake->overflows)) return;

@@ -2,6 +2,7 @@
 
 #include "broadphase/build.h"
 #include "core/sort.h"
+#include "dynamics/crush.h"
 #include "dynamics/events.h"
 #include "dynamics/filter.h"
 #include "dynamics/graph.h"
@@ -82,6 +83,7 @@ static void renew_pair(State *state, uint32_t index) {
 
 static void review_pair(State *state, const Rules *rules, uint32_t index) {
     Pair *pair = &state->awake.pairs.items[index];
+    cn_relieve_if_crushed(state, pair);
     if (has_both_colliders(state, pair) &&
         cn_may_collide(state, rules, pair->colliders[0], pair->colliders[1])) {
         renew_pair(state, index);

@@ -59,9 +59,27 @@ TEST(the_greatest_force_on_the_greatest_mass_accelerates_it) {
     cairn_world_destroy(world);
 }
 
+// A kinematic press drives a slab into the floor, with a ball lying on it.
+TEST(letting_go_of_a_crushed_body_fires_nothing) {
+    for (int trial = 0; trial < 2; trial++) {
+        cairn_world *world = make_world_with_floor();
+        const cairn_body crushed = add_body(world, box_def(vector(1, 0.5, 1), point(0, 0.8, 0)));
+        const cairn_body rider = add_ball(world, 0.2, point(0.7, 1.5, 0));
+        cairn_body_def def = cube_def(0.5, point(0, 1.6, 0));
+        def.kind = CAIRN_BODY_KINEMATIC, def.velocity.y = -0.5f;
+        const cairn_body press = add_body(world, def);
+        run_steps(world, 80);
+        assert_ok(trial ? cairn_body_destroy(world, press) : cairn_body_set_enabled(world, press, false));
+        run_steps(world, 1);
+        assert_at_most(speed_of(world, rider) + speed_of(world, crushed), 1);
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extreme_worlds_stay_finite),
+        cmocka_unit_test(letting_go_of_a_crushed_body_fires_nothing),
         cmocka_unit_test(the_greatest_force_on_the_greatest_mass_accelerates_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
