@@ -45,7 +45,7 @@ static inline Bounds tree_bounds(const Tree *tree, uint32_t id) {
     return node_child_bounds(&tree->nodes.items[place / FAN_OUT], place % FAN_OUT);
 }
 
-// As walk_box and walk_beam; a leaf is an id.
+// As walk_box and walk_beam; a leaf is an id. The bounds may be infinite.
 void cn_tree_query(const Tree *tree, Bounds bounds, LeafVisitor *visit, void *context);
 float cn_tree_cast(const Tree *tree, const Beam *beam, float limit, RayVisitor *visit, void *context);
 

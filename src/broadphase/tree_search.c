@@ -5,6 +5,7 @@
 enum { BOXES_A_CHUNK = 128, MANY_IS_ONE_IN = 3 };
 
 void cn_tree_query(const Tree *tree, Bounds bounds, LeafVisitor *visit, void *context) {
+    bounds.max = vec_min(bounds.max, vec_splat(FLT_MAX)); // or it would meet the empty children
     if (tree->count) walk_box(plain_nodes(tree->nodes.items), tree->root, bounds, visit, context);
 }
 

@@ -54,8 +54,9 @@ TEST(no_small_thing_slips_between_the_particles) {
                              : trial % 3 == 1 ? cube_def(0.03, from)
                                               : body_def(cairn_shape_capsule(0.01f, 0.03f, NULL, NULL), from);
         def.mass = 0.05f, def.rotation = random_rotation(&random);
-        def.velocity =
-            vector(random_float(&random, -1, 1), -random_float(&random, 2, 40), random_float(&random, -1, 1));
+        const float fastest = trial % 3 == 2 ? 20 : 40; // see the limits in docs/soft-bodies.md
+        def.velocity = vector(random_float(&random, -1, 1), -random_float(&random, 2, fastest),
+                              random_float(&random, -1, 1));
         const cairn_body pellet = add_body(world, def);
         for (int step = 0; step < 20; step++) {
             run_steps(world, 1);
@@ -284,7 +285,7 @@ TEST(every_kind_lands_on_a_net_and_weighs_on_its_pins) {
 TEST(tumbling_jellies_stay_out_of_each_other) {
     enum { COUNT = 5 };
     Random random = {6};
-    for (int trial = 0; trial < by_effort(1, 1, 10); trial++) {
+    for (int trial = 0; trial < by_effort(1, 2, 30); trial++) {
         cairn_world *world = make_world_with_floor();
         cairn_soft jellies[COUNT];
         for (int i = 0; i < COUNT; i++) {

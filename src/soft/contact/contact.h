@@ -63,7 +63,6 @@ typedef struct Touch {
     Vec3 normal; // toward the first, when it was last measured
     float thickness, friction;
     uint8_t split; // the count of the first side's particles
-    bool closed;   // the triangle has an inside
 } Touch;
 
 // Where a particle was when touches were listed, and how far it may stray from there, as its group drifts on.

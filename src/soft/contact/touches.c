@@ -20,16 +20,15 @@ bool cn_may_touch(const Soft *a, const Soft *b) {
 typedef struct {
     Vec3 away; // from the second side to the first
     float weights[4];
-    bool over;
 } Approach;
 
 static Approach approach_of(const Vec3 at[4], uint32_t split) {
     if (split == 1) {
         const Foot foot = nearest_on_triangle(at + 1, at[0]);
-        return (Approach){foot.away, {1, -foot.weights.x, -foot.weights.y, -foot.weights.z}, foot.over};
+        return (Approach){foot.away, {1, -foot.weights.x, -foot.weights.y, -foot.weights.z}};
     }
     const Crossing crossing = nearest_of_segments(at[0], vec_sub(at[1], at[0]), at[2], vec_sub(at[3], at[2]));
-    return (Approach){crossing.away, {1 - crossing.s, crossing.s, crossing.t - 1, -crossing.t}, false};
+    return (Approach){crossing.away, {1 - crossing.s, crossing.s, crossing.t - 1, -crossing.t}};
 }
 
 static void places_of(const Touch *touch, Vec3 at[4]) {
@@ -55,7 +54,6 @@ static void try_features(const Meeting *meeting, const uint32_t corners[4], uint
     Vec3 at[4];
     float allowances[2] = {0, 0};
     touch.split = split, touch.shift = vec_scale(touch.shift, first_side ? -1 : 1);
-    touch.closed = split == 1 && !is_self && is_closed(kind_of(meeting->sides[!first_side]));
     UNROLL for (uint32_t k = 0; k < 4; k++) {
         const Soft *soft = meeting->sides[first_side ^ (k >= split)];
         touch.particles[k] = &soft->particles.items[corners[k]];
@@ -240,17 +238,15 @@ static bool stay_apart(const Touch *touch, const Vec3 at[4], float thickness) {
     return lowest - highest >= thickness;
 }
 
-// A particle that is just behind a closed body's face has got inside, and is sent out.
+// A closed body's face has two sides like any other: at a sharp edge, what is behind it may yet be outside.
 static bool solve_touch(Touch *touch, float thickness, float friction, float h) {
     Vec3 at[4], relative = vec_zero();
     places_of(touch, at);
     if (stay_apart(touch, at, thickness)) return false;
     const Approach approach = approach_of(at, touch->split);
-    float distance = vec_length(approach.away), weight = 0;
+    const float distance = vec_length(approach.away);
+    float weight = 0;
     touch->normal = distance > 1e-9f ? vec_scale(approach.away, 1 / distance) : vec_zero();
-    if (touch->closed && distance < touch->thickness && vec_dot(approach.away, triangle_area(at + 1)) <= 0)
-        touch->normal = approach.over ? vec_unit_or(triangle_area(at + 1), vec_zero()) : vec_zero(),
-        distance = -distance;
     UNROLL for (int k = 0; k < 4; k++) {
         relative = vec_madd(relative, touch->particles[k]->move, approach.weights[k]);
         weight += approach.weights[k] * approach.weights[k] * touch->particles[k]->weight;
@@ -263,7 +259,7 @@ static bool solve_touch(Touch *touch, float thickness, float friction, float h) 
     const Vec3 shove = vec_scale(vec_madd(vec_scale(touch->normal, depth), slip, -grip), 1 / weight);
     UNROLL for (int k = 0; k < 4; k++)
         shove_particle(touch->particles[k], vec_scale(shove, approach.weights[k]));
-    return distance > 0 && distance + opening < min_f(distance, 0.6f * thickness);
+    return distance + opening < min_f(distance, 0.6f * thickness);
 }
 
 void cn_solve_touches(const SoftGroup *group) {
