@@ -1,4 +1,4 @@
-# The libraries, their headers and the program, with files for find_package and pkg-config.
+# The libraries, their headers, the program and the Lua module, with files for find_package and pkg-config.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -7,23 +7,24 @@ if(CAIRN_BUILD_IO)
   list(APPEND libraries cairn_io)
 endif()
 
-set_target_properties(${libraries} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH $ORIGIN)
-if(BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-  foreach(library ${libraries})
-    target_link_options(${library} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
-  endforeach()
-  if(CAIRN_BUILD_IO)
-    target_sources(cairn_io PRIVATE $<TARGET_OBJECTS:cairn_core>) # which the first library keeps to itself
-    target_link_libraries(cairn_io PRIVATE Threads::Threads)
-  endif()
+if(APPLE)
+  set(origin @loader_path)
+else()
+  set(origin $ORIGIN)
 endif()
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH ${origin})
 
 install(TARGETS ${libraries} EXPORT cairn INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/cairn TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 if(CAIRN_BUILD_PROGRAM)
-  set_target_properties(cairn_program PROPERTIES INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
+  set_target_properties(cairn_program PROPERTIES INSTALL_RPATH ${origin}/../${CMAKE_INSTALL_LIBDIR})
   install(TARGETS cairn_program)
+endif()
+if(TARGET cairn_lua_module)
+  set_target_properties(cairn_lua_module PROPERTIES INSTALL_RPATH ${origin}/../..)
+  install(TARGETS cairn_lua_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/lua/5.4)
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cairn)

@@ -1,22 +1,23 @@
 # How the project's own code is compiled.
 find_package(Threads REQUIRED)
-find_path(CGLM_INCLUDE_DIR cglm/cglm.h)
-if(NOT CGLM_INCLUDE_DIR)
-  message(FATAL_ERROR "Cairn needs cglm's headers (libcglm-dev on Debian), or -DCGLM_INCLUDE_DIR=folder.")
+if(MSVC OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "Cairn needs GCC or Clang; on Windows, those of mingw-w64.")
 endif()
 
 set(CAIRN_STRICT_WARNINGS
     -Werror -Wall -Wextra -Wpedantic -Wconversion -Wdouble-promotion -Wshadow -Wvla -Wundef -Wformat=2
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings)
 
-# Standard C17 with exact IEEE arithmetic. Unless it is LENIENT, the target gets the strict warnings.
+# Standard C17 with exact IEEE arithmetic. These come after a parent project's flags, and undo those that would change
+# a result. Unless it is LENIENT, the target gets the strict warnings.
 function(cairn_compile_exactly target)
-  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+                        C_VISIBILITY_PRESET default UNITY_BUILD OFF INTERPROCEDURAL_OPTIMIZATION OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${target} SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
   # GCC 12 fuses operations in its SLP vectoriser despite -ffp-contract=off.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-                                           -fno-tree-slp-vectorize)
+                                           -fno-tree-slp-vectorize -fno-lto -fvisibility=default)
   if(EMSCRIPTEN)
     target_compile_options(${target} PRIVATE -msimd128)
   endif()
@@ -25,16 +26,16 @@ function(cairn_compile_exactly target)
   endif()
 endfunction()
 
-# cairn_add_objects(NAME SOURCE...): the object library cairn_NAME, which goes into the library.
+# cairn_add_objects(NAME SOURCE...): the object library cairn_NAME, which is listed in CAIRN_OBJECTS.
 function(cairn_add_objects name)
   add_library(cairn_${name} OBJECT ${ARGN})
   cairn_compile_exactly(cairn_${name})
   set_target_properties(cairn_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  if(NOT EMSCRIPTEN)
-    target_compile_options(cairn_${name} PRIVATE -fno-semantic-interposition)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT EMSCRIPTEN)
+    target_compile_options(cairn_${name} PRIVATE -fno-semantic-interposition -ffunction-sections)
   endif()
   target_compile_definitions(cairn_${name} PRIVATE ${CAIRN_KERNEL_SETS})
-  target_sources(cairn PRIVATE $<TARGET_OBJECTS:cairn_${name}>)
+  set_property(GLOBAL APPEND PROPERTY CAIRN_OBJECTS cairn_${name})
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

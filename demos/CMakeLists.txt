@@ -13,6 +13,11 @@ set_target_properties(cairn_program PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_
 target_compile_definitions(cairn_program PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(cairn_program SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(cairn_program PRIVATE cairn_scenes ${JANSSON_LIBRARY} PNG::PNG)
+if(TARGET cairn::lua)
+  target_sources(cairn_program PRIVATE program/script.c)
+  target_compile_definitions(cairn_program PRIVATE HAS_LUA)
+  target_link_libraries(cairn_program PRIVATE cairn::lua ${CAIRN_LUA_LIBRARIES})
+endif()
 
 foreach(example hello collision_alone own_allocator own_contacts own_jobs rollback)
   add_executable(${example} ${example}.c)
@@ -35,7 +40,8 @@ if(NOT viewer_libraries_FOUND OR NOT STB_INCLUDE_DIR)
 endif()
 
 add_subdirectory(app)
-target_sources(cairn_program PRIVATE viewer/hand.c viewer/panel.c viewer/player.c viewer/rewind.c viewer/view.c)
+target_sources(cairn_program PRIVATE viewer/hand.c viewer/panel.c viewer/player.c viewer/reload.c viewer/rewind.c
+                                     viewer/view.c)
 target_compile_definitions(cairn_program PRIVATE HAS_VIEWER)
 target_link_libraries(cairn_program PRIVATE cairn_app)
 

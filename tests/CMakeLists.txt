@@ -1,7 +1,15 @@
+# The library with nothing hidden, for tests that look inside.
+get_property(objects GLOBAL PROPERTY CAIRN_OBJECTS)
+list(FILTER objects EXCLUDE REGEX ^cairn_files$)
+list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+add_library(open_cairn STATIC ${objects})
+set_target_properties(open_cairn PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(open_cairn PUBLIC Threads::Threads m)
+
 add_library(busy_scene STATIC support/busy_scene.c support/play_scene.c support/ram_scene.c)
 cairn_compile_exactly(busy_scene LENIENT)
 target_include_directories(busy_scene PUBLIC .)
-target_link_libraries(busy_scene PUBLIC cairn::cairn)
+target_link_libraries(busy_scene PUBLIC open_cairn)
 add_subdirectory(ports)
 if(CMAKE_CROSSCOMPILING)
   return()

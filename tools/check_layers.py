@@ -47,7 +47,7 @@ def breach(name: str, header: str) -> str | None:
 
 def main() -> int:
     count = 0
-    for folder in ["include", "src", "demos", "bench"]:
+    for folder in ["include", "src", "bindings", "demos", "bench"]:
         for path in sorted((ROOT / folder).rglob("*.[ch]")):
             name = path.relative_to(ROOT).as_posix()
             for number, header in includes(path):

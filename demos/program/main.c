@@ -8,7 +8,7 @@
 
 static const char general_help[] =
     "Cairn, a rigid-body physics engine.\n\n"
-    "usage: cairn view SCENE|FILE [options]  watch a scene, a save or an artist's file\n"
+    "usage: cairn view SCENE|FILE [options]  watch a scene, a Lua script, a save or an artist's file\n"
     "       cairn run SCENE|FILE [options]   step the same unseen, and report\n"
     "       cairn info FILE [options]        describe a glTF, COLLADA, OBJ, STL or PNG file\n"
     "       cairn convert IN OUT [options]   write such a file as glTF or as a save\n"
@@ -36,8 +36,8 @@ static const char general_help[] =
 
 static const char view_help[] =
     "usage: cairn view SCENE|FILE [options]\n\n"
-    "Opens a window on a scene that cairn list names, a save, or a file.\n"
-    "The window lists its keys.\n\n"
+    "Opens a window on a scene that cairn list names, a Lua script, a save, or a file.\n"
+    "The window lists its keys. A script is run again whenever it is saved.\n\n"
     "  --steps N     steps to take first (default 0)\n" WORLD_OPTIONS_HELP
     "  --png FILE    write a picture instead, which needs no display\n"
     "  --panel       put the panels in that picture too\n"
@@ -49,8 +49,8 @@ static const char view_help[] =
 
 static const char run_help[] =
     "usage: cairn run SCENE|FILE [options]\n\n"
-    "Steps a scene that cairn list names, a saved world or a file. If nothing in a file moves,\n"
-    "bodies are dropped into it.\n\n"
+    "Steps a scene that cairn list names, a Lua script, a saved world or a file. If nothing in\n"
+    "a file moves, bodies are dropped into it.\n\n"
     "  --steps N     steps to take (default 600)\n" WORLD_OPTIONS_HELP
     "  --trace FILE  write every moving body's pose at every step, as CSV\n"
     "  --save FILE   save the world after the last step\n"

@@ -50,8 +50,7 @@ static int load_save(Stage *stage, const Scene *scene, const Options *options, c
     return complain(STATUS_FAILED, "%s", cairn_world_last_error(stage->world).message);
 }
 
-// From above and to one side of all that moves.
-static void look_at_bodies(Stage *stage) {
+void look_at_bodies(Stage *stage) {
     const uint32_t count = cairn_world_bodies(stage->world, NULL, 0);
     cairn_body *bodies = calloc(count + 1, sizeof *bodies);
     double sums[3] = {0}, squares = 0, moving = 0;
@@ -177,18 +176,32 @@ static int load_file(Stage *stage, const Options *options) {
     return STATUS_DONE;
 }
 
+// ---- Scripts
+
+bool is_script(const char *subject) { return has_extension(subject, ".lua"); }
+
+#if !defined(HAS_LUA)
+int open_script(Stage *stage, const Options *options) {
+    (void)stage;
+    return complain(STATUS_FAILED, "%s: this build has no Lua", options->subject);
+}
+
+int check_script(Stage *stage) { return (void)stage, STATUS_DONE; }
+#endif
+
 // ---- Any subject
 
 int open_stage(Stage *stage, const Options *options) {
     const Scene *scene = find_scene(options->subject);
-    const bool saved = is_save(options->subject);
-    if (options->has_drop && (saved || (scene && scene->drop_count == 0)))
+    const bool saved = is_save(options->subject), scripted = !saved && is_script(options->subject);
+    if (options->has_drop && (saved || scripted || (scene && scene->drop_count == 0)))
         return complain(STATUS_USAGE, "--drop needs a level, and %s is not one", options->subject);
-    if ((saved || scene) && file_option(options))
+    if ((saved || scripted || scene) && file_option(options))
         return complain(STATUS_USAGE, "%s needs an artist's file, and %s is not one", file_option(options),
                         options->subject);
     if (saved) return open_save(stage, options);
     int status = set_stage(stage, scene, options);
+    if (status == STATUS_DONE && scripted) return open_script(stage, options);
     if (status == STATUS_DONE && !scene) status = load_file(stage, options);
     return status == STATUS_DONE ? check_stage(stage, options) : status;
 }
@@ -199,6 +212,9 @@ int check_output(const Options *options, const char *option, const char *path) {
                       stat(path, &output) == 0 && level.st_dev == output.st_dev &&
                       level.st_ino == output.st_ino;
     return same ? complain(STATUS_USAGE, "%s would overwrite the %s, %s", option,
-                           is_save(options->subject) ? "save" : "level", options->subject)
+                           is_save(options->subject)     ? "save"
+                           : is_script(options->subject) ? "script"
+                                                         : "level",
+                           options->subject)
                 : STATUS_DONE;
 }

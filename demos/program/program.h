@@ -41,9 +41,17 @@ const char *file_option(const Options *options);
 cairn_status place_scene(const cairn_scene *scene, cairn_world *world, cairn_body *bodies,
                          cairn_error *error);
 
-// Puts the scene, the file or the save that the options name on a clear stage. These return a status.
+// Puts the scene, the file, the save or the script that the options name on a clear stage. These return a
+// status.
 int open_stage(Stage *stage, const Options *options);
 int open_save(Stage *stage, const Options *options);
+int open_script(Stage *stage, const Options *options); // once the stage has its world
+
+// After a step: fails if a hook of the stage's script has, and leaves the cause in the stage.
+int check_script(Stage *stage);
+
+// From above and to one side of all that moves.
+void look_at_bodies(Stage *stage);
 
 // The extension has its dot, and may be in any case.
 bool has_extension(const char *path, const char *extension);
@@ -51,6 +59,7 @@ bool has_extension(const char *path, const char *extension);
 // By its extension or its first bytes.
 bool is_file_of(const char *path, const char *extension, const char *signature);
 bool is_save(const char *subject);
+bool is_script(const char *subject);
 
 // Refuses an option's path if that is the subject's.
 int check_output(const Options *options, const char *option, const char *path);

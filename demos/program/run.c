@@ -24,6 +24,8 @@ typedef struct {
     Stage stage;
     Watched *watched;
     uint32_t watched_count;
+    cairn_body *known; // every body, by id
+    uint32_t known_count, made_count;
     FILE *trace;
     bool has_names; // some body that moves has one
     Report report;
@@ -31,19 +33,35 @@ typedef struct {
 
 // ---- Setting up
 
+static int compare_handles(const void *a, const void *b) {
+    const uint64_t first = ((const cairn_body *)a)->id, second = ((const cairn_body *)b)->id;
+    return (first > second) - (first < second);
+}
+
+// Those that are new since the last call join the list, and those that have been destroyed leave it.
 static int watch_bodies(Run *run) {
     const cairn_world *world = run->stage.world;
     const uint32_t count = cairn_world_bodies(world, NULL, 0);
     cairn_body *bodies = calloc(count + 1, sizeof *bodies);
-    run->watched = calloc(count + 1, sizeof *run->watched);
-    const bool ready = bodies && run->watched;
+    Watched *watched = calloc(count + 1, sizeof *watched);
+    if (!bodies || !watched)
+        return free(bodies), free(watched), complain(STATUS_FAILED, "out of memory while listing the bodies");
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < run->watched_count; i++)
+        if (cairn_body_exists(world, run->watched[i].body)) watched[kept++] = run->watched[i];
     cairn_world_bodies(world, bodies, count);
-    for (uint32_t i = 0; i < count && ready; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        if (run->known && bsearch(&bodies[i], run->known, run->known_count, sizeof *bodies, compare_handles))
+            continue;
+        const uint32_t number = run->made_count++;
         if (cairn_body_kind_of(world, bodies[i]) != CAIRN_BODY_STATIC)
-            run->watched[run->watched_count++] =
-                (Watched){bodies[i], i, cairn_body_centre_of_mass(world, bodies[i]), false};
-    free(bodies);
-    return ready ? STATUS_DONE : complain(STATUS_FAILED, "out of memory while listing the bodies");
+            watched[kept++] =
+                (Watched){bodies[i], number, cairn_body_centre_of_mass(world, bodies[i]), false};
+    }
+    qsort(bodies, count, sizeof *bodies, compare_handles);
+    free(run->known), free(run->watched);
+    run->known = bodies, run->known_count = count, run->watched = watched, run->watched_count = kept;
+    return STATUS_DONE;
 }
 
 // ---- The trace
@@ -129,8 +147,11 @@ static int take_steps(Run *run) {
     const uint32_t steps = run->options->steps;
     const bool on_terminal = isatty(STDERR_FILENO);
     bool stepped = true, traced = trace_step(run, 0);
-    for (uint32_t step = 1; step <= steps && stepped && traced; step++) {
+    int status = STATUS_DONE;
+    for (uint32_t step = 1; step <= steps && stepped && traced && status == STATUS_DONE; step++) {
         stepped = cairn_world_step(world) == CAIRN_OK;
+        status = check_script(&run->stage);
+        if (run->trace && status == STATUS_DONE) status = watch_bodies(run);
         const cairn_profile profile = cairn_world_profile(world);
         add_step_to_report(&run->report, &profile);
         if (run->stage.has_level) check_passages(run);
@@ -141,7 +162,7 @@ static int take_steps(Run *run) {
     }
     if (on_terminal) (void)fputs("\r\033[K", stderr);
     if (!stepped) return complain(STATUS_FAILED, "%s", cairn_world_last_error(world).message);
-    return traced ? STATUS_DONE : fail_trace(run);
+    return traced ? status : fail_trace(run);
 }
 
 int run_command(const Options *options) {
@@ -164,7 +185,7 @@ int run_command(const Options *options) {
         run.report.hash = cairn_world_hash(run.stage.world);
         status = print_report(&run.report, options->json);
     }
-    free(run.watched);
+    free(run.watched), free(run.known);
     clear_stage(&run.stage);
     return status;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 void clear_stage(Stage *stage) {
+    if (stage->script) stage->close_script(stage->script);
     cairn_world_destroy(stage->world);
     while (stage->shape_count) cairn_shape_release(stage->shapes[--stage->shape_count]);
     free(stage->memory), free(stage->names);

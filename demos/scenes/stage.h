@@ -70,6 +70,8 @@ struct Stage {
     uint32_t first_dropped; // among all bodies, in the order that they were made
     char **names;           // of a file's bodies, which come first; one block
     uint32_t name_count;
+    void *script; // that built it, or null
+    void (*close_script)(void *script);
     // For a viewer.
     cairn_point eye, focus;
     cairn_body player; // that the scene steers by the pad; or null

@@ -111,8 +111,8 @@ static Area panel_area(const Viewer *viewer) {
 }
 
 static void write_counts(const Viewer *viewer, Area *column) {
-    const cairn_counters counters = cairn_world_counters(viewer->stage.world);
-    const cairn_profile profile = cairn_world_profile(viewer->stage.world);
+    const cairn_counters counters = cairn_world_counters(viewer->stage->world);
+    const cairn_profile profile = cairn_world_profile(viewer->stage->world);
     const FrameFacts frame = app_frame_facts(viewer->app);
     char value[48];
     (void)snprintf(value, sizeof value, "%u / %u", counters.awake_bodies, counters.bodies);
@@ -133,7 +133,7 @@ static void draw_graph(const Viewer *viewer, Area *column) {
     static const uint32_t colours[CAIRN_STAGE_COUNT] = {0x9AA7B8FF, 0x42D4F4FF, 0xF5B014FF, 0xC77DFFFF,
                                                         0x3F8CF0FF, 0xFF6B57FF, 0xFABED4FF, 0x6FCB5AFF};
     App *app = viewer->app;
-    const uint64_t steps = steps_taken(&viewer->stage), count = steps < GRAPHED_STEPS ? steps : GRAPHED_STEPS;
+    const uint64_t steps = steps_taken(viewer->stage), count = steps < GRAPHED_STEPS ? steps : GRAPHED_STEPS;
     const Area heading = take(column, ROW), graph = take(column, GRAPH_HEIGHT);
     double slowest = 1e-6, total = 0, sums[CAIRN_STAGE_COUNT] = {0};
     for (uint64_t i = 0; i < count; i++)
@@ -183,7 +183,7 @@ static int stepper(App *app, Area row, const char *label, uint32_t value) {
 
 // The label says which is running.
 static void run_broad_phase(Viewer *viewer, Area row) {
-    cairn_world *world = viewer->stage.world;
+    cairn_world *world = viewer->stage->world;
     const cairn_pair_algorithm now = cairn_world_broad_phase(world);
     char label[32];
     (void)snprintf(label, sizeof label, "pairs (%s)",
@@ -197,7 +197,7 @@ static void run_broad_phase(Viewer *viewer, Area row) {
 
 // The world refuses what is out of range.
 static void run_settings(Viewer *viewer, Area *column) {
-    cairn_world *world = viewer->stage.world;
+    cairn_world *world = viewer->stage->world;
     const cairn_counters now = cairn_world_counters(world);
     const int substeps = stepper(viewer->app, take(column, ROW), "substeps", cairn_world_substeps(world));
     const int threads = stepper(viewer->app, take(column, ROW), "threads", now.threads);
@@ -269,13 +269,13 @@ void run_panel(Viewer *viewer) {
     if (!viewer->shows_panel) return;
     char heading[256];
     (void)snprintf(heading, sizeof heading, "%.160s%s%s%s",
-                   viewer->stage.scene ? viewer->stage.scene->description : viewer->options.subject,
+                   viewer->stage->scene ? viewer->stage->scene->description : viewer->options.subject,
                    viewer->paused ? "  (paused)" : "", viewer->slow ? "  (slow)" : "",
-                   viewer->stage.pad.is_held ? "  (playing: WASD, space, shift, C; E shoots)"
-                   : app_camera(app)->flying ? "  (flying)"
-                                             : "");
+                   viewer->stage->pad.is_held ? "  (playing: WASD, space, shift, C; E shoots)"
+                   : app_camera(app)->flying  ? "  (flying)"
+                                              : "");
     write_centred(app, MARGIN, heading);
-    write_centred(app, 2 * MARGIN + ROW, *viewer->notice ? viewer->notice : viewer->stage.caption);
+    write_centred(app, 2 * MARGIN + ROW, *viewer->notice ? viewer->notice : viewer->stage->caption);
     if (viewer->shows_help) write_help(app);
     run_list(viewer);
     fill(app, panel_area(viewer), BACKING);

@@ -21,19 +21,19 @@ static cairn_point find_start(Stage *stage, const Camera *camera) {
 
 static void add_guest(Viewer *viewer, const Camera *camera) {
     cairn_character_def def = cairn_character_defaults();
-    def.position = find_start(&viewer->stage, camera), def.user = BLUE;
-    viewer->hand.guest = cairn_character_create(viewer->stage.world, &def, NULL);
+    def.position = find_start(viewer->stage, camera), def.user = BLUE;
+    viewer->hand.guest = cairn_character_create(viewer->stage->world, &def, NULL);
 }
 
 static cairn_body body_played(const Viewer *viewer) {
-    const cairn_world *world = viewer->stage.world;
+    const cairn_world *world = viewer->stage->world;
     if (cairn_character_exists(world, viewer->hand.guest))
         return cairn_character_body(world, viewer->hand.guest);
-    return cairn_body_exists(world, viewer->stage.player) ? viewer->stage.player : (cairn_body){0};
+    return cairn_body_exists(world, viewer->stage->player) ? viewer->stage->player : (cairn_body){0};
 }
 
 void set_playing(Viewer *viewer, bool playing) {
-    Stage *stage = &viewer->stage;
+    Stage *stage = viewer->stage;
     Camera *camera = app_camera(viewer->app);
     if (cairn_character_exists(stage->world, viewer->hand.guest))
         cairn_character_destroy(stage->world, viewer->hand.guest);
@@ -49,7 +49,7 @@ void set_playing(Viewer *viewer, bool playing) {
 }
 
 void read_pad(Viewer *viewer, const Input *input) {
-    Stage *stage = &viewer->stage;
+    Stage *stage = viewer->stage;
     Camera *camera = app_camera(viewer->app);
     const bool *held = input->held;
     if (held[MOUSE_RIGHT]) camera_turn(camera, input->moved_x, input->moved_y);
@@ -61,7 +61,7 @@ void read_pad(Viewer *viewer, const Input *input) {
 }
 
 void follow_player(Viewer *viewer, const Input *input) {
-    const cairn_world *world = viewer->stage.world;
+    const cairn_world *world = viewer->stage->world;
     const cairn_body body = body_played(viewer);
     Camera *camera = app_camera(viewer->app);
     if (!body.id) { // it was rewound to before there was one

@@ -29,32 +29,42 @@ static void keep_profile(void *context, cairn_world *world) {
     viewer->profiles[cairn_world_counters(world).steps % GRAPHED_STEPS] = cairn_world_profile(world);
 }
 
+static void show_error(Viewer *viewer, const Stage *stage) {
+    (void)snprintf(viewer->notice, sizeof viewer->notice, "%s", stage->error.message);
+    make_printable(viewer->notice);
+}
+
+// If it fails, the stage that is on show stays.
 static int load(Viewer *viewer, const Options *options) {
-    clear_stage(&viewer->stage);
-    viewer->hand = (Hand){0};
+    Stage *next = &viewer->stages[viewer->stage == viewer->stages];
+    start_watching(&viewer->watch, options->subject);
+    const int status = open_stage(next, options);
+    if (status != STATUS_DONE) return show_error(viewer, next), clear_stage(next), status;
+    clear_stage(viewer->stage);
+    viewer->stage = next, viewer->hand = (Hand){0}, *viewer->notice = '\0';
+    viewer->paused &= !viewer->is_stopped_by_error, viewer->is_stopped_by_error = false;
     forget_past(&viewer->past);
-    const int status = open_stage(&viewer->stage, options);
-    if (status == STATUS_DONE)
-        cairn_world_add_hook(viewer->stage.world, CAIRN_AFTER_STEP, keep_profile, viewer);
-    return status;
+    cairn_world_add_hook(next->world, CAIRN_AFTER_STEP, keep_profile, viewer);
+    return STATUS_DONE;
 }
 
 static void look_at_stage(Viewer *viewer) {
-    camera_look(app_camera(viewer->app), viewer->stage.eye, viewer->stage.focus);
+    camera_look(app_camera(viewer->app), viewer->stage->eye, viewer->stage->focus);
 }
 
-// The settings stay, and for a restart so does the camera.
+// The settings stay, but for those of a script, and for a restart so does the camera. A script may be mended
+// and saved again, so its failure does not end the viewer.
 static void switch_scene(Viewer *viewer) {
-    const uint32_t substeps = cairn_world_substeps(viewer->stage.world);
+    const uint32_t substeps = cairn_world_substeps(viewer->stage->world);
     const bool restart = strcmp(viewer->wanted, viewer->options.subject) == 0;
-    const bool playing = viewer->stage.pad.is_held;
+    const bool playing = viewer->stage->pad.is_held;
     viewer->options.subject = viewer->wanted, viewer->wanted = NULL;
     Options options = viewer->options;
     options.has_drop &= !find_scene(options.subject) || find_scene(options.subject)->drop_count;
-    viewer->status = load(viewer, &options);
-    *viewer->notice = '\0';
-    if (viewer->status != STATUS_DONE) return;
-    cairn_world_set_substeps(viewer->stage.world, substeps);
+    const int status = load(viewer, &options);
+    if (!is_script(options.subject)) viewer->status = status;
+    if (status != STATUS_DONE) return;
+    if (!viewer->stage->script) cairn_world_set_substeps(viewer->stage->world, substeps);
     if (playing) set_playing(viewer, restart);
     if (!restart) look_at_stage(viewer);
 }
@@ -89,13 +99,13 @@ static void read_keys(Viewer *viewer, const uint8_t *presses) {
     for (int i = 0; i < OVERLAY_COUNT; i++)
         if (presses['1' + i] & 1) viewer->shown ^= overlays[i].bits;
     if (way || presses['R']) viewer->wanted = neighbouring_scene(viewer, way);
-    if (presses['G'] & 1) set_playing(viewer, !viewer->stage.pad.is_held);
+    if (presses['G'] & 1) set_playing(viewer, !viewer->stage->pad.is_held);
     if (presses[KEY_F12]) save_picture(viewer);
     if (presses[KEY_ESCAPE]) app_quit(viewer->app);
 }
 
 static void pass_time(Viewer *viewer, const Input *input) {
-    cairn_world *world = viewer->stage.world;
+    cairn_world *world = viewer->stage->world;
     const bool rewinding = input->presses['Z'] || input->held['Z'], running = !viewer->paused && !rewinding;
     if (rewinding) rewind_past(&viewer->past, world, &viewer->hand);
     if (running || input->presses['N']) note_present(&viewer->past, world, &viewer->hand);
@@ -104,24 +114,27 @@ static void pass_time(Viewer *viewer, const Input *input) {
     for (int i = 0; i < input->presses['N'] && status == CAIRN_OK; i++) status = cairn_world_step(world);
     if (status != CAIRN_OK)
         viewer->status = complain(STATUS_FAILED, "%s", cairn_world_last_error(world).message);
+    if (check_script(viewer->stage) == STATUS_DONE) return;
+    viewer->is_stopped_by_error |= !viewer->paused, viewer->paused = true;
+    show_error(viewer, viewer->stage);
 }
 
 static void write_title(const Viewer *viewer) {
-    const cairn_world *world = viewer->stage.world;
+    const cairn_world *world = viewer->stage->world;
     const cairn_counters counters = cairn_world_counters(world);
     char title[256], held[80] = "";
     if (cairn_joint_exists(world, viewer->hand.grip)) {
         const cairn_point at = cairn_body_pose(world, cairn_joint_body_b(world, viewer->hand.grip)).position;
         (void)snprintf(held, sizeof held, ", holding one at (%.2f, %.2f, %.2f)", at.x, at.y, at.z);
     }
-    if (viewer->stage.pad.is_held) {
+    if (viewer->stage->pad.is_held) {
         const cairn_point at = camera_eye(app_camera(viewer->app));
         (void)snprintf(held, sizeof held, ", playing at (%.1f, %.1f, %.1f)", at.x, at.y, at.z);
     }
     (void)snprintf(title, sizeof title,
                    "Cairn: %s (substeps %u, threads %u, lanes %u, pairs %s), step %" PRIu64 "%s, %u bodies%s",
-                   viewer->stage.scene ? viewer->stage.scene->name : "your file", cairn_world_substeps(world),
-                   counters.threads, counters.lanes,
+                   viewer->stage->scene ? viewer->stage->scene->name : "your file",
+                   cairn_world_substeps(world), counters.threads, counters.lanes,
                    cairn_pair_algorithm_name(cairn_world_broad_phase(world)), counters.steps,
                    viewer->paused ? " (paused)" : "", counters.bodies, held);
     app_set_title(viewer->app, title);
@@ -131,12 +144,15 @@ static void update(void *context, App *app) {
     Viewer *viewer = context;
     Input input = *app_input(app);
     read_keys(viewer, input.presses);
+    const char *subject = viewer->options.subject;
+    if (!viewer->wanted && is_script(subject) && has_been_saved(&viewer->watch, subject, input.seconds))
+        viewer->wanted = subject;
     if (viewer->wanted) switch_scene(viewer);
     if (viewer->status == STATUS_DONE) {
         if (is_over_panel(viewer)) input.scrolled = 0;
-        const bool playing = viewer->stage.pad.is_held;
+        const bool playing = viewer->stage->pad.is_held;
         playing ? read_pad(viewer, &input) : camera_steer(app_camera(app), &input);
-        use_hand(&viewer->hand, viewer->stage.world, app, !is_over_panel(viewer),
+        use_hand(&viewer->hand, viewer->stage->world, app, !is_over_panel(viewer),
                  input.presses[playing ? 'E' : ' ']);
         pass_time(viewer, &input);
         if (playing) follow_player(viewer, &input);
@@ -154,9 +170,9 @@ static void draw_shape(void *context, const cairn_drawn_shape *drawn) { app_draw
 static void draw(void *context, App *app) {
     Viewer *viewer = context;
     if (viewer->status != STATUS_DONE) return;
-    app_draw_world(app, viewer->stage.world, viewer->shown);
-    draw_stage(&viewer->stage, &(cairn_drawer){.context = app, .line = draw_line, .shape = draw_shape});
-    draw_hand(&viewer->hand, viewer->stage.world, app);
+    app_draw_world(app, viewer->stage->world, viewer->shown);
+    draw_stage(viewer->stage, &(cairn_drawer){.context = app, .line = draw_line, .shape = draw_shape});
+    draw_hand(&viewer->hand, viewer->stage->world, app);
     run_panel(viewer);
 }
 
@@ -222,8 +238,9 @@ static int view(Viewer *viewer) {
     if (status == STATUS_DONE) status = load(viewer, options);
     if (status == STATUS_DONE) status = open_app(viewer, &def);
     for (uint32_t step = 0; step < options->steps && status == STATUS_DONE; step++)
-        if (cairn_world_step(viewer->stage.world) != CAIRN_OK)
-            status = complain(STATUS_FAILED, "%s", cairn_world_last_error(viewer->stage.world).message);
+        status = cairn_world_step(viewer->stage->world) == CAIRN_OK
+                     ? check_script(viewer->stage)
+                     : complain(STATUS_FAILED, "%s", cairn_world_last_error(viewer->stage->world).message);
     if (status != STATUS_DONE) return status;
     if (options->play) set_playing(viewer, true);
     app_run(viewer->app, &loop);
@@ -234,9 +251,10 @@ int view_command(const Options *options) {
     Viewer viewer = {*options, .file = find_scene(options->subject) ? NULL : options->subject,
                      .paused = options->png || options->paused,
                      .shows_panel = !options->png || options->panel, .shows_help = true};
+    viewer.stage = viewer.stages;
     const int status = view(&viewer);
     app_close(viewer.app);
     forget_past(&viewer.past);
-    clear_stage(&viewer.stage);
+    clear_stage(viewer.stage);
     return status;
 }

@@ -38,14 +38,26 @@ typedef struct {
 } Past;
 
 typedef struct {
+    int64_t node, size, seconds, nanoseconds;
+} FileStamp;
+
+typedef struct {
+    FileStamp stamp;
+    bool has_changed;
+    double still_for; // s
+} Watch;
+
+typedef struct {
     Options options;  // with the scene, threads, lanes and broad phase as they are now
     const char *file; // that the command line named, or null
     App *app;
-    Stage stage;
+    Stage stages[2], *stage; // the other is clear, so that a script that fails to load costs nothing
+    Watch watch;
     Hand hand;
     Past past;
     uint32_t shown; // CAIRN_DRAW_ bits
     bool paused, slow, shows_panel, shows_help;
+    bool is_stopped_by_error;
     const char *wanted;                    // a scene to switch to, or null
     int list_scroll;                       // rows
     cairn_profile profiles[GRAPHED_STEPS]; // by the count of steps
@@ -72,6 +84,13 @@ void set_playing(Viewer *viewer, bool playing);
 // While playing: before time passes, and after.
 void read_pad(Viewer *viewer, const Input *input);
 void follow_player(Viewer *viewer, const Input *input);
+
+// ---- reload.c
+
+void start_watching(Watch *watch, const char *path);
+
+// Once a frame, with the frame's time. It stays true until watching starts again.
+bool has_been_saved(Watch *watch, const char *path, double seconds);
 
 // ---- rewind.c
 

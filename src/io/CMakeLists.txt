@@ -7,7 +7,7 @@ if(NOT JANSSON_LIBRARY OR NOT JANSSON_INCLUDE_DIR OR NOT EXPAT_LIBRARY OR NOT EX
                       "To build the engine alone, pass -DCAIRN_BUILD_IO=OFF.")
 endif()
 
-add_library(cairn_io read.c
+cairn_add_objects(files read.c
   input/arena.c input/number.c input/source.c input/table.c input/text.c
   mesh/geometry.c mesh/holes.c mesh/obj.c mesh/polygon.c mesh/stl.c mesh/weld.c
   scene/finish.c scene/frame.c scene/mesh_pieces.c scene/objects.c scene/pieces.c scene/place.c scene/place_joints.c
@@ -16,8 +16,14 @@ add_library(cairn_io read.c
   collada/bodies.c collada/collada.c collada/constraints.c collada/geometry.c collada/models.c collada/nodes.c
   collada/spaces.c collada/values.c collada/xml.c
   writer/geometry.c writer/objects.c writer/values.c writer/write.c)
+target_include_directories(cairn_files SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR} ${EXPAT_INCLUDE_DIR})
+
+add_library(cairn_io)
 add_library(cairn::io ALIAS cairn_io)
-cairn_compile_exactly(cairn_io)
-set_target_properties(cairn_io PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME io)
-target_include_directories(cairn_io SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR} ${EXPAT_INCLUDE_DIR})
-target_link_libraries(cairn_io PUBLIC cairn PRIVATE ${JANSSON_LIBRARY} ${EXPAT_LIBRARY} m)
+set_target_properties(cairn_io PROPERTIES EXPORT_NAME io)
+target_link_libraries(cairn_io PUBLIC cairn PRIVATE ${JANSSON_LIBRARY} ${EXPAT_LIBRARY} Threads::Threads m)
+set(objects cairn_files)
+if(BUILD_SHARED_LIBS OR CAIRN_CAN_SEAL)
+  list(APPEND objects cairn_core) # which the first library keeps to itself
+endif()
+cairn_fill_library(cairn_io OBJECTS ${objects} EXPORTS cairn_scene_* cairn_geometry_* cairn_*_defaults)
