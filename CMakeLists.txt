@@ -29,6 +29,12 @@ foreach(folder core broadphase collision/shapes collision/contact collision/quer
 endforeach()
 get_property(layers GLOBAL PROPERTY CAIRN_OBJECTS)
 cairn_fill_library(cairn OBJECTS ${layers} EXPORTS cairn_*)
+if(CAIRN_BUILD_TESTS OR CAIRN_BUILD_BENCH) # the library with nothing hidden, for those that look inside
+  list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+  add_library(cairn_open STATIC ${layers})
+  set_target_properties(cairn_open PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(cairn_open PUBLIC Threads::Threads m)
+endif()
 
 if(CAIRN_BUILD_IO)
   add_subdirectory(src/io)

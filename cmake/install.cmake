@@ -16,7 +16,7 @@ set_target_properties(${libraries} PROPERTIES INSTALL_RPATH ${origin})
 
 install(TARGETS ${libraries} EXPORT cairn INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/cairn TYPE INCLUDE)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES LICENSE README.md api.txt TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 if(CAIRN_BUILD_PROGRAM)
   set_target_properties(cairn_program PROPERTIES INSTALL_RPATH ${origin}/../${CMAKE_INSTALL_LIBDIR})

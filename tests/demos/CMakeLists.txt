@@ -1,4 +1,8 @@
-foreach(name program files real_files)
+set(names program files real_files)
+if(TARGET cairn_lua)
+  list(APPEND names scripts)
+endif()
+foreach(name ${names})
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "CAIRN=$<TARGET_FILE:cairn_program>;EXAMPLES=$<TARGET_FILE_DIR:hello>")
@@ -22,5 +26,5 @@ if(TARGET cairn_app)
 endif()
 
 if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitized)
-  add_test(NAME package COMMAND ${PROJECT_SOURCE_DIR}/tests/package/check.sh ${PROJECT_BINARY_DIR})
+  add_test(NAME package COMMAND ${PROJECT_SOURCE_DIR}/tests/package/installed.sh ${PROJECT_BINARY_DIR})
 endif()

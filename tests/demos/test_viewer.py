@@ -156,6 +156,23 @@ class Window(InFolder):
         self.do("key", "Escape")
         self.assertEqual(self.program.wait(PATIENCE), 0)
 
+    def test_a_script_is_loaded_again_when_it_is_saved_and_a_broken_one_leaves_the_last(self):
+        script = self.folder / "balls.lua"
+        text = "local world = ...\nfor i = 1, %s do world:create_body {shape = require 'cairn'.sphere(0.4), position = {i, 0, 0}} end"
+        script.write_text(text % 2)
+        self.start(os.environ["CAIRN"], "view", script, "--paused", "--size", "320x180")
+        self.title("2 bodies$")
+        script.write_text(text % 3)
+        self.title("3 bodies$")
+        script.write_text(text % "(")
+        time.sleep(0.5)
+        self.do("key", "n")
+        self.title("step 1 .* 3 bodies$")
+        (self.folder / "new").write_text(text % 4)
+        (self.folder / "new").replace(script)
+        self.title("step 0 .* 4 bodies$")
+        self.quit()
+
     def test_a_user_steps_drags_shoots_pauses_rewinds_and_switches_scene(self):
         self.start(os.environ["CAIRN"], "view", "truth_heavy", "--paused", "--size", "640x360")
         self.title(r"truth_heavy .* step 0 \(paused\), 3 bodies$")

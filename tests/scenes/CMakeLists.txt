@@ -3,3 +3,4 @@ foreach(name bodies_and_contacts changes events_and_belts fast_bodies joints loa
   cairn_add_test(${name} LINK cairn::cairn)
 endforeach()
 cairn_add_test(rollback LINK busy_scene)
+cairn_add_test(soak LINK cairn::cairn)

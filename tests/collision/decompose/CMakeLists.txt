@@ -1,1 +1,1 @@
-cairn_add_test(decompose LINK open_cairn)
+cairn_add_test(decompose LINK cairn_open)

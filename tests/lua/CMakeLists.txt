@@ -1,0 +1,12 @@
+add_executable(lua_host host.c)
+cairn_compile_exactly(lua_host LENIENT)
+target_link_libraries(lua_host PRIVATE cairn::lua ${CAIRN_LUA_LIBRARIES})
+
+set(names rigid gameplay refusals abuse)
+if(CAIRN_BUILD_IO)
+  list(APPEND names files)
+endif()
+foreach(name ${names})
+  add_test(NAME lua_${name} COMMAND lua_host test_${name}.lua WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
+add_test(NAME lua_coverage COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_coverage.py)
