@@ -8,11 +8,11 @@ world:create_joint {kind = "hinge", body_b = plank, anchor = {0, 0.8, 0}, axis =
 
 local crate = cairn.box {0.2, 0.2, 0.2}
 for i = 1, 4 do
-    world:create_body {shape = crate, position = {-2.6, 0.7 + 0.4 * i, 0}, density = 100}
+    world:create_body {shape = crate, position = {0.45 * i - 3.2, 1.1, 0}, density = 100}
 end
 
 world:add_hook("before_step", function()
-    if world:counters().steps == 60 then
+    if world:counters().steps == 10 then
         world:create_body {shape = cairn.sphere(0.5), position = {2.4, 6, 0}}
     end
 end)

@@ -15,8 +15,8 @@ class Scripts(ProgramCase):
         self.assertIn(f"```lua\n{script.read_text()}```", (ROOT / "docs/lua.md").read_text())
         self.assertEqual(report("run", script, "--steps", "240", "--trace", trace)["bodies"], 7)
         rows = list(csv.DictReader(trace.read_text().splitlines()))
-        self.assertGreater(max(float(row["y"]) for row in rows if row["body"] == "5"), 4)
-        self.assertEqual(sum(row["body"] == "6" for row in rows), 180)
+        self.assertGreater(max(float(row["y"]) for row in rows if row["body"] == "2"), 4)
+        self.assertEqual(sum(row["body"] == "6" for row in rows), 230)
 
     def test_each_run_is_the_same_and_prints_stay_out_of_the_json(self):
         script = self.file(BALL + 'print "hello"', "ball.lua")

@@ -26,7 +26,7 @@ class Manual(unittest.TestCase):
     def test_names(self):
         files = [path for folder in ("include", "src", "bindings", "cmake", "demos", "tests", "bench") for path in (ROOT / folder).rglob("*")]
         texts = [path.read_text(errors="replace") for path in [*files, ROOT / "CMakeLists.txt"] if path.is_file() and path.suffix != ".md"]
-        known = set(re.findall(r"\b(?:cairn|cn|CAIRN)_\w+", " ".join(texts))) | {"CAIRN_URL"}
+        known = set(re.findall(r"\b(?:cairn|cn|CAIRN)_\w+", " ".join(texts))) | {"CAIRN_URL", "cairn_noun_verb"}
         for page, text in PAGES.items():
             self.assertEqual(set(re.findall(r"\b(?:cairn|cn|CAIRN)_\w*[^\W_]\b", text)) - known, set(), page)
 
