@@ -27,12 +27,6 @@ static inline float lever_rate(const Lever *lever, const cairn_coupled_body *bod
            vec_dot(lever->moment, vec_import(body->angular_velocity));
 }
 
-// How far the point has gone since the step began.
-static inline float lever_travel(const Lever *lever, const cairn_coupled_body *body) {
-    return vec_dot(lever->direction, vec_import(body->moved)) +
-           vec_dot(lever->moment, vec_import(body->turned));
-}
-
 static inline void pull_lever(const Lever *lever, cairn_coupled_body *body, float impulse) {
     body->velocity = vec_export(vec_madd(vec_import(body->velocity), lever->push, impulse));
     body->angular_velocity = vec_export(vec_madd(vec_import(body->angular_velocity), lever->turn, impulse));

@@ -5,7 +5,7 @@
 #include "soft/soft.h"
 
 // clang-format off
-const Layout cn_soft_settings_layout = LAYOUT(cairn_soft_settings,
+static const Layout settings_layout = LAYOUT(cairn_soft_settings,
     BOUNDED(cairn_soft_settings, mass, FLOAT, 0, 1e9),
     BOUNDED(cairn_soft_settings, stretch, FLOAT, 0, (double)INFINITY),
     BOUNDED(cairn_soft_settings, shear, FLOAT, 0, (double)INFINITY),
@@ -31,7 +31,7 @@ const Layout cn_soft_settings_layout = LAYOUT(cairn_soft_settings,
 
 static const Layout soft_layout = LAYOUT(Soft,
     FIELD(Soft, id, U64),
-    RECORD(Soft, settings, cn_soft_settings_layout),
+    RECORD(Soft, settings, settings_layout),
     BOUNDED(Soft, origin, DOUBLE, -MAX_COORDINATE, MAX_COORDINATE),
     FIELD(Soft, awake, BOOL),
     BOUNDED(Soft, rest_time, FLOAT, 0, 1e3),
@@ -50,7 +50,7 @@ static const Layout credit_layout = LAYOUT(Credit,
 
 bool cn_check_soft_settings(cairn_error *error, const cairn_soft_settings *settings) {
     return cn_check_not_null(error, "settings", settings) &&
-           cn_check_record(error, &cn_soft_settings_layout, settings) &&
+           cn_check_record(error, &settings_layout, settings) &&
            (settings->mass == 0 || cn_check_range(error, "mass", (double)settings->mass, (double)1e-6f, 1e9));
 }
 

@@ -169,7 +169,6 @@ Moduli cn_moduli_of(const cairn_soft_settings *settings);
 
 bool cn_add_soft_bodies(cairn_world *world, cairn_error *error);
 
-extern const Layout cn_soft_settings_layout;
 bool cn_check_soft_settings(cairn_error *error, const cairn_soft_settings *settings);
 void cn_save_softs(void *context, cairn_writer *writer);
 cairn_status cn_load_softs(void *context, cairn_reader *reader, bool commit);

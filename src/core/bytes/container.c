@@ -21,9 +21,9 @@ _Static_assert(sizeof(Header) == HEADER_BYTES, "a header has no padding");
 
 uint64_t cairn_simulation_version(void) { return SIMULATION_VERSION; }
 
-// Eight bytes at a time: tables[k][b] is the remainder of the byte b and k zeros. They take microseconds to
-// make.
-uint32_t cn_checksum(const uint8_t *bytes, size_t size) {
+// CRC-32, as in PNG and zlib, eight bytes at a time. tables[k][b] is the remainder of the byte b and k zeros.
+// They take microseconds to make.
+static uint32_t checksum_of(const uint8_t *bytes, size_t size) {
     uint32_t tables[8][256], remainder = UINT32_MAX;
     for (uint32_t byte = 0; byte < 256; byte++) {
         tables[0][byte] = byte;
@@ -58,7 +58,7 @@ bool cn_seal_container(SaveKind kind, Writer *lasting, Writer *cache, cairn_byte
     array_release(cache->memory, &cache->bytes);
     if (!lasting->status) {
         memcpy(all->items, &header, sizeof header);
-        write_u32(lasting, "checksum", cn_checksum(all->items, all->count));
+        write_u32(lasting, "checksum", checksum_of(all->items, all->count));
     }
     if (!cn_check_writer(lasting, error) || !cn_check_writer(cache, error)) {
         array_release(lasting->memory, all);
@@ -129,7 +129,7 @@ bool cn_open_container(Input *input, SaveKind kind, const uint8_t *bytes, size_t
     uint32_t checksum;
     memcpy(&header, bytes, sizeof header);
     memcpy(&checksum, bytes + size - CHECKSUM_BYTES, sizeof checksum);
-    if (checksum != cn_checksum(bytes, size - CHECKSUM_BYTES))
+    if (checksum != checksum_of(bytes, size - CHECKSUM_BYTES))
         return cn_fail(&input->error, CAIRN_BAD_FILE, "the save is corrupt: its checksum does not match");
     input->lasting = (Reader){.next = bytes + HEADER_BYTES,
                               .left = header.lasting_size,

@@ -12,9 +12,6 @@ enum { SAVE_FORMAT = 1, HEADER_BYTES = 32, CHECKSUM_BYTES = 4 };
 
 typedef enum { SAVED_WORLD = 1, SAVED_SHAPE = 2 } SaveKind;
 
-// CRC-32, as in PNG and zlib.
-uint32_t cn_checksum(const uint8_t *bytes, size_t size);
-
 // ---- Writing. The header and the cache part join the lasting part's bytes.
 
 void cn_begin_container(Writer *lasting);

@@ -54,7 +54,7 @@ Frame cn_frame_of_axes(Point x, Point y, Point z, Point origin) {
     return frame;
 }
 
-Frame cn_frame_of_pose(const Pose *pose) {
+static Frame frame_of_pose(const Pose *pose) {
     const Quat q = pose->rotation;
     Frame frame =
         cn_frame_of_quaternion((const double[]){(double)q.x, (double)q.y, (double)q.z, (double)q.w});
@@ -109,7 +109,7 @@ Pose cn_frame_pose(const Frame *frame) {
 }
 
 Stretch cn_frame_stretch(const Frame *frame, const Pose *pose) {
-    Stretch stretch = {.frame = cn_compose(cn_invert(cn_frame_of_pose(pose)), *frame)};
+    Stretch stretch = {.frame = cn_compose(cn_invert(frame_of_pose(pose)), *frame)};
     double scale[3];
     for (int i = 0; i < 3; i++) {
         const Point left = stretch.frame.axes[i];

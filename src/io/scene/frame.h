@@ -60,7 +60,6 @@ Frame cn_frame_of_quaternion(const double q[4]);
 Frame cn_frame_of_turn(Point axis, double degrees);
 
 Frame cn_frame_of_axes(Point x, Point y, Point z, Point origin);
-Frame cn_frame_of_pose(const Pose *pose);
 
 // From a file's unit and up axis to metres with y up.
 Frame cn_basis(double unit, cairn_up up);
