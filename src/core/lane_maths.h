@@ -3,6 +3,7 @@
 #define CAIRN_CORE_LANE_MATHS_H
 
 #include "core/lanes.h"
+#include "core/maths.h"
 
 #include <float.h>
 #include <stddef.h>
@@ -52,6 +53,7 @@ LANE_INLINE Lane arc_tangent(Lane y, Lane x) {
 // ---- Vectors
 
 LANE_INLINE LaneVec v_zero(void) { return (LaneVec){zero(), zero(), zero()}; }
+LANE_INLINE LaneVec v_splat(Vec3 v) { return (LaneVec){splat(v.x), splat(v.y), splat(v.z)}; }
 LANE_INLINE LaneVec v_add(LaneVec a, LaneVec b) {
     return (LaneVec){add(a.x, b.x), add(a.y, b.y), add(a.z, b.z)};
 }

@@ -110,6 +110,11 @@ static inline Point point_add(Point p, Vec3 v) {
     return (Point){p.x + (double)v.x, p.y + (double)v.y, p.z + (double)v.z};
 }
 
+static inline bool point_is_within(const cairn_bounds *bounds, Point p) {
+    return p.x >= bounds->min.x && p.y >= bounds->min.y && p.z >= bounds->min.z && p.x <= bounds->max.x &&
+           p.y <= bounds->max.y && p.z <= bounds->max.z;
+}
+
 // ---- Quaternions
 
 static inline Quat quat_identity(void) { return (Quat){0, 0, 0, 1}; }

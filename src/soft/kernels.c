@@ -15,7 +15,6 @@
 // Of a tetrahedron's nearest rotation. Each squares the error.
 enum { ROTATION_ROUNDS = 3 };
 
-LANE_INLINE LaneVec v_splat(Vec3 v) { return (LaneVec){splat(v.x), splat(v.y), splat(v.z)}; }
 LANE_INLINE Lane over(Lane a, Lane b) { return divide(a, most(b, splat(TINY))); }
 
 LANE_INLINE LaneVec three_at(const float *numbers, size_t which) {

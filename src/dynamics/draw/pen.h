@@ -18,9 +18,7 @@ static inline void draw_line(const Pen *pen, Vec3 from, Vec3 to) {
 }
 
 static inline bool is_in_view(const cairn_drawer *drawer, Point point) {
-    const cairn_bounds *view = &drawer->view;
-    return point.x >= view->min.x && point.y >= view->min.y && point.z >= view->min.z &&
-           point.x <= view->max.x && point.y <= view->max.y && point.z <= view->max.z;
+    return point_is_within(&drawer->view, point);
 }
 
 static inline Bounds view_bounds(const cairn_drawer *drawer) {

@@ -4,8 +4,6 @@
 #include "dynamics/joints/path.h"
 #include "dynamics/joints/rows.h"
 
-static LaneVec in_lanes(Vec3 v) { return (LaneVec){splat(v.x), splat(v.y), splat(v.z)}; }
-
 static float first_of(Lane lane) {
     float values[LANE_WIDTH];
     store_lanes(values, lane);
@@ -14,8 +12,8 @@ static float first_of(Lane lane) {
 
 static Stance stance_of(const Mover *mover) {
     if (!mover) return (Stance){.orientation.w = one()};
-    return (Stance){.orientation = {in_lanes(quat_vector(mover->orientation)), splat(mover->orientation.w)},
-                    .last = {in_lanes(mover->velocity), in_lanes(mover->spin)}};
+    return (Stance){.orientation = {v_splat(quat_vector(mover->orientation)), splat(mover->orientation.w)},
+                    .last = {v_splat(mover->velocity), v_splat(mover->spin)}};
 }
 
 void cn_joint_load(const State *state, uint32_t joint, Vec3 *force, Vec3 *torque) {

@@ -106,7 +106,7 @@ static bool is_under_water(const Gameplay *gameplay, Point point) {
     const Table *table = &gameplay->kept.tables[WATERS];
     for (uint32_t i = 0; i < table->records.count; i++) {
         const Sea sea = sea_of(gameplay, (const Water *)entry_at(table, i));
-        if (is_within(&sea.def.bounds, point) && cn_sound(&sea, point).depth > 0) return true;
+        if (point_is_within(&sea.def.bounds, point) && cn_sound(&sea, point).depth > 0) return true;
     }
     return false;
 }

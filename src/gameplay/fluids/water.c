@@ -161,7 +161,7 @@ float cairn_water_depth(const cairn_world *world, cairn_water water, cairn_point
     cairn_error error;
     if (!record) return 0;
     if (!cn_check_point(&error, "point", point)) return cairn_world_report_error(world, &error), 0.0f;
-    if (!is_within(&record->def.bounds, point)) return -INFINITY;
+    if (!point_is_within(&record->def.bounds, point)) return -INFINITY;
     const FloatMode host = cn_float_mode_enter();
     const float depth = cn_sound((Sea[]){sea_of(gameplay_of(world), record)}, point).depth;
     cn_float_mode_leave(host);

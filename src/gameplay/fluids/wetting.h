@@ -39,11 +39,6 @@ static inline float still_depth(const cairn_water_def *water, Point point) {
     return (float)precise_dot(precise_sub(water->surface, point), precise(vec_import(water->up)));
 }
 
-static inline bool is_within(const cairn_bounds *bounds, Point p) {
-    return p.x >= bounds->min.x && p.y >= bounds->min.y && p.z >= bounds->min.z && p.x <= bounds->max.x &&
-           p.y <= bounds->max.y && p.z <= bounds->max.z;
-}
-
 // Lists in `nearby` the dynamic colliders whose bounds the water may reach. False if memory ran out.
 bool cn_find_bathers(Gameplay *gameplay, const cairn_world *world, const cairn_water_def *water);
 

@@ -12,16 +12,14 @@ LANE_INLINE Lane get(const Four four) { return load_lanes(four); }
 LANE_INLINE LaneVec get_vector(const FourVectors *v) {
     return (LaneVec){get(v->raw[0]), get(v->raw[1]), get(v->raw[2])};
 }
-LANE_INLINE LaneVec spread(cairn_vec3 v) { return (LaneVec){splat(v.x), splat(v.y), splat(v.z)}; }
-
 // ---- The bodies
 
 // The motion of each footprint on the chassis, less the ground's: its velocity, or else its displacement.
 LANE_INLINE LaneVec motion_at(const Drive *drive, uint32_t index, const cairn_coupled_body *bodies,
                               bool velocity) {
-    const LaneVec own = v_add(spread(velocity ? bodies->velocity : bodies->moved),
-                              v_cross(spread(velocity ? bodies->angular_velocity : bodies->turned),
-                                      get_vector(&drive->quads[index].arm)));
+    const LaneVec linear = v_splat(vec_import(velocity ? bodies->velocity : bodies->moved));
+    const LaneVec angular = v_splat(vec_import(velocity ? bodies->angular_velocity : bodies->turned));
+    const LaneVec own = v_add(linear, v_cross(angular, get_vector(&drive->quads[index].arm)));
     if (!drive->ground_moves) return own;
     FourVectors under = {{{0}}};
     for (uint32_t i = 0; i < QUAD && index * QUAD + i < drive->rig.wheel_count; i++) {
