@@ -4,4 +4,4 @@ cairn_add_objects(
   api/life.c api/pinning.c api/rays.c api/reading.c
   contact/measure.c contact/obstacles.c contact/pokes.c contact/touches.c contact/walls.c
   making/colours.c making/elements.c making/fabric.c making/filling.c making/mending.c making/pattern.c making/sharing.c)
-cairn_add_kernels(soft_kernels kernels.c)
+cairn_add_kernels(soft_kernels kernels.c particle_kernels.c)

@@ -5,174 +5,10 @@
 // XPBD divides by 1 + s, which adds a compliance that follows the step and the mesh. But at rest a sweep
 // finds each element already strained by its neighbours, by half of that, so with s / 2 the two cancel. The
 // other branch is a whole projection, which is as stiff as a substep can be, and stable at any stiffness.
-#include "soft/kernels.h"
-
-#include "core/lane_maths.h"
-#include "core/variants.h"
-
-#define TINY 1e-20f // keeps padding from dividing by zero
+#include "soft/lane_particles.h"
 
 // Of a tetrahedron's nearest rotation. Each squares the error.
 enum { ROTATION_ROUNDS = 3 };
-
-LANE_INLINE Lane over(Lane a, Lane b) { return divide(a, most(b, splat(TINY))); }
-
-LANE_INLINE LaneVec three_at(const float *numbers, size_t which) {
-    return (LaneVec){load_lanes(numbers + which * BLOCK), load_lanes(numbers + (which + 1) * BLOCK),
-                     load_lanes(numbers + (which + 2) * BLOCK)};
-}
-
-LANE_INLINE void store_three(float *numbers, size_t which, LaneVec v) {
-    store_lanes(numbers + which * BLOCK, v.x), store_lanes(numbers + (which + 1) * BLOCK, v.y),
-        store_lanes(numbers + (which + 2) * BLOCK, v.z);
-}
-
-#define FOR_LANES(first, begin, end)                                                                         \
-    for (uint32_t first = (begin)*BLOCK; (first) < (end)*BLOCK; (first) += LANE_WIDTH)
-
-// ---- Particles
-
-LANE_INLINE float *urges_at(const Sweep *sweep, size_t first) {
-    return sweep->urges + first / BLOCK * URGE_NUMBERS * BLOCK + first % BLOCK;
-}
-
-LANE_INLINE LaneVec row_of(const Particle *first, int row, Lane *fourth) {
-    const float *at[LANE_WIDTH];
-    UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (const float *)&first[i];
-    return gather_vector(at, row, fourth);
-}
-
-LANE_INLINE void set_row(Particle *first, int row, LaneVec vector, Lane fourth) {
-    float *at[LANE_WIDTH];
-    UNROLL for (uint32_t i = 0; i < LANE_WIDTH; i++) at[i] = (float *)&first[i];
-    scatter_vector(at, row, vector, fourth);
-}
-
-enum { PLACE = ROW(Particle, place), MOVE = ROW(Particle, move) };
-
-static void advance(const Sweep *sweep, bool is_first, uint32_t begin, uint32_t end) {
-    const Lane farthest = splat(FASTEST_PARTICLE * sweep->h), least_move = negate(farthest);
-    FOR_LANES(first, begin, end) {
-        Particle *particles = sweep->particles + first;
-        const float *urges = urges_at(sweep, first);
-        Lane weight;
-        const LaneVec place = row_of(particles, PLACE, &weight);
-        LaneVec move = row_of(particles, MOVE, NULL);
-        if (!is_first) set_row(particles, PLACE, v_add(place, move), weight);
-        move = v_add(move, v_splat(sweep->fall));
-        if (sweep->bends_ahead) move = v_add(move, three_at(urges, URGE_BENDING));
-        if (sweep->in_air) {
-            const LaneVec axis = three_at(urges, URGE_AXIS), through = v_sub(move, v_splat(sweep->wind));
-            move = v_msub(v_msub(move, through, load_lanes(urges + (size_t)URGE_EVEN * BLOCK)), axis,
-                          mul(v_dot(axis, through), splat(sweep->is_rope ? -1 : 1)));
-        }
-        set_row(particles, MOVE,
-                (LaneVec){clamp(move.x, least_move, farthest), clamp(move.y, least_move, farthest),
-                          clamp(move.z, least_move, farthest)},
-                zero());
-    }
-}
-
-static void look_ahead(const Sweep *sweep, Particle *bent, float moves, uint32_t begin, uint32_t end) {
-    FOR_LANES(first, begin, end) {
-        Lane weight;
-        const LaneVec place = row_of(sweep->particles + first, PLACE, &weight);
-        set_row(bent + first, PLACE,
-                v_madd(place, row_of(sweep->particles + first, MOVE, NULL), splat(moves)), weight);
-        set_row(bent + first, MOVE, v_zero(), zero());
-    }
-}
-
-static void keep_bending(const Sweep *sweep, const Particle *bent, float share, uint32_t begin,
-                         uint32_t end) {
-    FOR_LANES(first, begin, end) {
-        store_three(urges_at(sweep, first), URGE_BENDING,
-                    v_scale(row_of(bent + first, MOVE, NULL), splat(share)));
-    }
-}
-
-// As `press` in contact/walls.c.
-static uint32_t walls(Particle *particles, const float *watches, float travel, float taken, float h) {
-    uint32_t left = 0;
-    for (uint32_t first = 0; first < BLOCK; first += LANE_WIDTH) {
-        const float *numbers = watches + first;
-        const LaneVec place = row_of(particles + first, PLACE, NULL),
-                      move = row_of(particles + first, MOVE, NULL);
-        const LaneVec strayed = v_add(v_sub(place, three_at(numbers, WATCH_FROM)), move),
-                      normal = three_at(numbers, WATCH_NORMAL), run = three_at(numbers, WATCH_RUN),
-                      relative = v_sub(move, run);
-        const Lane leeway = sub(load_lanes(numbers + (size_t)WATCH_LIMIT * BLOCK), splat(travel)),
-                   friction = load_lanes(numbers + (size_t)WATCH_FRICTION * BLOCK);
-        const Mask other =
-            either(less(least(leeway, friction), zero()), greater(v_dot(strayed, strayed), square(leeway)));
-        const Lane gap = sub(v_dot(normal, v_msub(place, run, splat(taken))),
-                             load_lanes(numbers + (size_t)WATCH_OFFSET * BLOCK));
-        const Lane opening = v_dot(relative, normal),
-                   depth = sub(least(negate(gap), splat(PARTING_SPEED * h)), opening);
-        const Mask pressed = but_not(greater(depth, zero()), other);
-        left |= mask_bits(other) << first;
-        if (!any(pressed)) continue;
-        const LaneVec slip = v_msub(relative, normal, opening);
-        const LaneVec kept =
-            v_msub(v_madd(move, normal, depth), slip, share_within(v_length(slip), mul(friction, depth)));
-        set_row(particles + first, MOVE, v_choose(pressed, kept, move), zero());
-    }
-    return left;
-}
-
-// From its box, and so zero within that.
-LANE_INLINE LaneVec away_from(const Slab *slab, LaneVec place) {
-    const LaneVec from = v_sub(place, v_splat(slab->origin));
-    LaneVec away = v_zero();
-    UNROLL for (int k = 0; k < 3; k++) {
-        const LaneVec axis = v_splat(slab->axes.column[k]);
-        const Lane along = v_dot(from, axis);
-        away =
-            v_madd(away, axis, sub(along, clamp(along, splat(slab->low.raw[k]), splat(slab->high.raw[k]))));
-    }
-    return away;
-}
-
-// As `find_walls`, for the particles that are close to at most one thing.
-static uint32_t look_around(const Lookaround *around, const Particle *particles, float *watches,
-                            int32_t against[BLOCK]) {
-    uint32_t left = 0;
-    for (uint32_t first = 0; first < BLOCK; first += LANE_WIDTH) {
-        const LaneVec place = row_of(particles + first, PLACE, NULL);
-        const Lane pace =
-            madd(splat(around->stride), v_length(row_of(particles + first, MOVE, NULL)), splat(around->h));
-        const Lane radius = splat(around->radius), slide = add(splat(around->nearness), pace),
-                   close = add(radius, slide);
-        Lane nearest = splat(FLT_MAX), next = nearest, friction = zero(), which = zero();
-        LaneVec way = v_zero();
-        for (uint32_t i = 0; i < around->count; i++) {
-            const LaneVec away = away_from(&around->slabs[i], place);
-            const Lane distance = sub(v_length(away), splat(around->slabs[i].radius));
-            const Mask nearer = less(distance, nearest);
-            next = least(next, most(distance, nearest)), nearest = least(nearest, distance),
-            way = v_choose(nearer, away, way);
-            friction = choose(nearer, splat(around->slabs[i].friction), friction),
-            which = choose(nearer, splat((float)i), which);
-        }
-        const Mask walled = less(nearest, close);
-        const Lane length = v_length(way),
-                   farthest = madd(slide, pace, splat(1.5f * (float)around->substeps));
-        const LaneVec normal = v_choose(walled, v_scale(way, over(one(), length)), v_zero());
-        float *numbers = watches + first;
-        store_three(numbers, WATCH_FROM, place), store_three(numbers, WATCH_NORMAL, normal),
-            store_three(numbers, WATCH_RUN, v_zero());
-        store_lanes(numbers + (size_t)WATCH_LIMIT * BLOCK,
-                    choose(walled, slide, least(sub(nearest, radius), farthest)));
-        store_lanes(numbers + (size_t)WATCH_OFFSET * BLOCK,
-                    choose(walled, sub(v_dot(normal, place), sub(nearest, radius)), zero()));
-        store_lanes(numbers + (size_t)WATCH_FRICTION * BLOCK, choose(walled, friction, zero()));
-        store_whole(against + first, choose(walled, which, splat(-1)));
-        left |= mask_bits(either(less(next, close),
-                                 both(walled, either(less(friction, zero()), less(length, splat(1e-6f))))))
-                << first;
-    }
-    return left;
-}
 
 // ---- Elements
 
@@ -446,6 +282,17 @@ static void solids(const Sweep *sweep, const Elements *elements, uint32_t begin,
     }
 }
 
-const SoftKernels KERNEL(soft_kernels) = {aim_breezes, look_ahead,  keep_bending, advance,
-                                          walls,       look_around, links,        triangles,
-                                          quads,       rope_hinges, sheet_hinges, solids};
+const SoftKernels KERNEL(soft_kernels) = {
+    .aim_breezes = aim_breezes,
+    .look_ahead = KERNEL(look_ahead),
+    .keep_bending = KERNEL(keep_bending),
+    .advance = KERNEL(advance_particles),
+    .walls = KERNEL(press_walls),
+    .look_around = KERNEL(look_around),
+    .links = links,
+    .triangles = triangles,
+    .quads = quads,
+    .rope_hinges = rope_hinges,
+    .sheet_hinges = sheet_hinges,
+    .solids = solids,
+};
