@@ -3,8 +3,8 @@
 #include "core/atomic.h"
 
 enum {
-    MANY_IS_ONE_IN =
-        8, // boxes that have moved, for a pass over every node to be quicker than marking a way to each
+    // With this share of boxes moved, a pass over every node is quicker than marking a way to each.
+    MANY_IS_ONE_IN = 8,
     SHARED_DEPTH = 3, // the subtrees from here down are shared among threads
     MOST_SUBTREES = FAN_OUT * FAN_OUT * FAN_OUT,
     BOXES_A_CHUNK = 256,

@@ -142,8 +142,8 @@ typedef struct {
     IndexArray watch_places; // by pair, if it is watched
     ARRAY(Manifold) manifolds;
     ARRAY(Link) links; // by manifold
-    Marks
-        changed_pairing; // for the caches, the keys, the watched pairs and the links, which are marked whole
+    // For the caches, the keys, the watched pairs and the links, which are marked whole.
+    Marks changed_pairing;
     ARRAY(ActiveJoint) joints;
     IndexArray disturbed; // bodies; it has room for them all
     ARRAY(Target) targets;

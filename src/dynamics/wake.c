@@ -1,3 +1,4 @@
+// The waking half of sleep.h. Calls only flag islands, and the next step moves those into the awake arrays.
 #include "broadphase/tree_bulk.h"
 #include "core/sort.h"
 #include "dynamics/events.h"

@@ -88,8 +88,8 @@ typedef struct {
     Particle *particles;
     float *urges;
     bool in_air, bends_ahead, is_rope;
-    float exposure,
-        lift; // the first times a speed through the air is the share of it that a substep would take
+    float exposure; // times a speed through the air, the share of it that a substep would take
+    float lift;
     float h;
     Vec3 fall, wind; // g h^2, and the wind's velocity times h
     float stretch_softness, shear_softness, bend_softness;
@@ -97,8 +97,8 @@ typedef struct {
     float weight;     // of the whole body
 } Sweep;
 
-typedef void ElementKernel(const Sweep *sweep, const Elements *elements, uint32_t begin,
-                           uint32_t end); // blocks
+// `begin` and `end` count blocks.
+typedef void ElementKernel(const Sweep *sweep, const Elements *elements, uint32_t begin, uint32_t end);
 
 typedef struct {
     // Before a step's first substep. Its elements are a face of each particle.

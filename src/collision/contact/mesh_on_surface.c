@@ -119,8 +119,8 @@ static void hold_vertices(MeshContact *contact, const AxisSearch *search, const 
 static void meet_along_best_axis(MeshContact *contact, AxisSearch *search, bool doubtful,
                                  const cairn_material *material) {
     const Encounter *encounter = contact->encounter;
-    Encounter close =
-        *encounter; // a small triangle is not clear of another for being within a few slops of its rim
+    // A small triangle is not clear of another for being within a few slops of its rim.
+    Encounter close = *encounter;
     close.slop = min_f(encounter->slop,
                        SLOP_SHARE * max_f(search->difference.a->core_reach, contact->triangle.core_reach));
     Separation clear = search->best;

@@ -1,3 +1,4 @@
+// A shape as bytes: what it was made from, so that read.c can make it again.
 #include "collision/cooked/cooked.h"
 
 // A custom shape is saved with its support points for a grid of this many directions a side on each face of a

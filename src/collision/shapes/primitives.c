@@ -11,8 +11,8 @@
 // The integral of x^2: over the core, the slabs on its faces, the quarter cylinders on its edges, and the
 // eighths of a ball on its corners.
 static double second_moment(double a, double b, double c, double r) {
-    const double section =
-        4 * b * c + 4 * (b + c) * r + PRECISE_PI * r * r; // across x, within the core's length
+    // The area across x, within the core's length.
+    const double section = 4 * b * c + 4 * (b + c) * r + PRECISE_PI * r * r;
     const double ends = 4 * b * c * r * (a * a + a * r + r * r / 3) +
                         (b + c) * r * r * (PRECISE_PI * (a * a + r * r / 4) + 8 * a * r / 3) +
                         PRECISE_PI * r * r * r * (2 * a * a / 3 + a * r / 2 + 2 * r * r / 15);

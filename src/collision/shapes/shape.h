@@ -59,8 +59,7 @@ struct cairn_shape {
     float radius;       // around the core
     Vec3 half_extents;  // of the core, for a sphere (zero), capsule (along y) or box
     Vec3 centre;        // of the volume; of the bounds, if it has none
-    float inner_radius; // of a ball about the centre that fits inside; for the rest, half the thinnest part's
-                        // thickness
+    float inner_radius; // of a ball about the centre that fits inside; or half the thinnest part's thickness
     float core_reach;   // from the centre to the farthest point of the core
     float slop;         // the overlap that is left alone
     bool scaled, closed;

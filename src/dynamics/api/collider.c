@@ -1,3 +1,4 @@
+// The public calls on colliders, and the checks that the calls on bodies share with them.
 #include "collision/shapes/making.h"
 #include "dynamics/api/calls.h"
 #include "dynamics/mass.h"

@@ -1,3 +1,4 @@
+// A blast gives each body an impulse, by the area that it shows to the centre.
 #include "cairn/explosion.h"
 
 #include "cairn/query.h"

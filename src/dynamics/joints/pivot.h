@@ -1,8 +1,8 @@
 // A point with up to three rows about angles, solved together. Given that the anchors stay together, the
 // rates of the rows answer torque impulses t about their axes e as
 //
-//   S t,   S_ij = e_i . (I_a^-1 + I_b^-1) e_j - b_i . K^-1 b_j,   b_i = (I_a^-1 e_i) x r_a + (I_b^-1 e_i) x
-//   r_b
+//   S t,   S_ij = e_i . (I_a^-1 + I_b^-1) e_j - b_i . K^-1 b_j
+//          b_i  = (I_a^-1 e_i) x r_a + (I_b^-1 e_i) x r_b
 //
 // and the point's impulse changes by -K^-1 b_i t_i. So one joint is solved exactly, however long its arms.
 #ifndef CAIRN_DYNAMICS_JOINTS_PIVOT_H

@@ -1,3 +1,4 @@
+// What a game can read of a joint: its frames, its axes and its load.
 #ifndef CAIRN_DYNAMICS_JOINTS_READ_H
 #define CAIRN_DYNAMICS_JOINTS_READ_H
 

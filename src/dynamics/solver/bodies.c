@@ -144,8 +144,8 @@ static void store_body(const Pass *pass, uint32_t slot, float rate, Mover *mover
             shift = vec_add(shift, vec_sub(quat_rotate(mover->previous.rotation, mover->centre),
                                            quat_rotate(mover->pose.rotation, mover->centre)));
     }
-    mover->pose.position =
-        point_add(mover->pose.position, vec_add(shift, vec_zero())); // adding 0 drops a zero's sign
+    // Adding 0 drops a zero's sign.
+    mover->pose.position = point_add(mover->pose.position, vec_add(shift, vec_zero()));
     const Point at = mover->pose.position;
     if (fabs(at.x) > MAX_COORDINATE || fabs(at.y) > MAX_COORDINATE || fabs(at.z) > MAX_COORDINATE)
         note_overflow(pass, mover);

@@ -62,8 +62,8 @@ cairn_status cairn_body_set_breakable(cairn_world *world, cairn_body body, const
     const cairn_collider collider = first_collider(world, body);
     const bool reported = old ? old->reported_before
                               : collider.id && cairn_collider_flags(world, collider) & CAIRN_REPORT_IMPACTS;
-    cairn_shape *pieces =
-        cairn_shape_retain(def ? def->pieces : NULL); // the old record may hold the last reference
+    // The old record may hold the last reference.
+    cairn_shape *pieces = cairn_shape_retain(def ? def->pieces : NULL);
     if (old) cn_remove_entry(table, &old->entry);
     if (def) {
         Breakable breakable = {{body.id, .body = body}, *def, reported};

@@ -44,8 +44,8 @@ static bool read_shape(Cutter *cutter, const cairn_shape *shape) {
         !array_reserve(&cutter->memory, &cutter->sides, count) ||
         cairn_shape_triangles(shape, &tessellation, cutter->triangles.items, count, &count, NULL) != CAIRN_OK)
         return false;
-    const double least_area =
-        WELDING_SHARE * cutter->size * cutter->size / 10; // a sliver's plane is mostly rounding
+    // A sliver's plane is mostly rounding.
+    const double least_area = WELDING_SHARE * cutter->size * cutter->size / 10;
     for (uint32_t i = 0; i < count; i++) {
         const cairn_vec3 *corners = cutter->triangles.items[i].corners;
         const Point first = precise(vec_import(corners[0]));

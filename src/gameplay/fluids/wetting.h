@@ -50,8 +50,8 @@ typedef struct {
 typedef struct {
     float volume;
     Vec3 moment; // the integral of r over that
-    Matrix6
-        plane; // of J J' over the water plane, with n up: a displacement D gains (up, 0) . plane D of volume
+    // Of J J' over the water plane, with n up: a displacement D gains (up, 0) . plane D of volume.
+    Matrix6 plane;
     Matrix6 facing; // of J J' / 2 over the wet surface: the area that it shows to each motion
     float area;     // of the wet surface
     float spread;   // the integral of r^2 over that

@@ -169,8 +169,8 @@ LANE_INLINE void solve_brakes(Quad *quad, Tread tread, Lane speed, Lane kick, La
     const Lane high = choose(both(eases, greater(speed, zero())), negate(rolling), strength);
     Lane spin = get(quad->spin), needed = add(old, divide(sub(held_spin, spin), turning)),
          braked[2] = {zero(), zero()};
-    const Lane doubt =
-        mul(radius, add(tread.grip, magnitude(tread.held[ALONG]))); // the most that the tyre can change it
+    // The most that the tyre can change it.
+    const Lane doubt = mul(radius, add(tread.grip, magnitude(tread.held[ALONG])));
     const Mask may_hold = both(less_equal(low, add(needed, doubt)), less_equal(sub(needed, doubt), high));
     if (any(may_hold)) {
         tread.slips[ALONG] = msub(speed, held_spin, radius);

@@ -70,8 +70,8 @@ static void clear_quad(Quad *quad) {
 
 void cn_start_wheels(void *context, const cairn_substep *substep, cairn_coupled_body *bodies) {
     Drive *drive = context;
-    const Vehicle *vehicle =
-        (const Vehicle *)cn_find_entry(drive->table, drive->id); // it may have moved, or gone
+    // The vehicle may have moved, or gone.
+    const Vehicle *vehicle = (const Vehicle *)cn_find_entry(drive->table, drive->id);
     drive->rig = vehicle ? rig_in(drive->table, vehicle) : (Rig){0};
     if (!vehicle) return;
     const Rig *rig = &drive->rig;

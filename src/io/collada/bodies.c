@@ -80,8 +80,8 @@ static Piece read_piece(Collada *collada, const Element *shape, const Frame *bod
         Solid solid = {.kind = SOLID_BOX};
         double half[3] = {0};
         if (is_named(child, "instance_geometry")) {
-            frame =
-                cn_compose(frame, cn_invert(cn_space_of(collada, shape).basis)); // the geometry has its own
+            // The geometry has its own basis.
+            frame = cn_compose(frame, cn_invert(cn_space_of(collada, shape).basis));
             return cn_geometry_piece(collada, cn_follow(collada, child, "url", "geometry"), CAIRN_USE_LEVEL,
                                      &frame);
         }

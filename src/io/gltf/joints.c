@@ -1,3 +1,4 @@
+// A glTF node's joint, with its limits and drives.
 #include "io/gltf/document.h"
 #include "io/scene/place.h"
 

@@ -1,3 +1,4 @@
+// The end of a reading: the scene gets its public view, and is tried in a world.
 #include "io/scene/objects.h"
 #include "io/scene/place.h"
 

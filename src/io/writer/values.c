@@ -1,3 +1,4 @@
+// The JSON values and nodes that the writer is built from, and its notes of what glTF cannot hold.
 #include "core/error.h"
 #include "io/writer/writer.h"
 

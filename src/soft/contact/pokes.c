@@ -21,8 +21,8 @@ static bool is_bedded(const Probing *probing, const Face *face) {
     const Obstacle *obstacle = &work->obstacles.items[probing->obstacle];
     const Wall *first = &work->walls.items[face->corners[0]];
     const float radius = probing->soft->settings.radius, tolerance = (1 - FACE_SHARE) * radius;
-    const float widest_turn =
-        8 * tolerance / work->fabric.widest; // a chord sags by its length times this over 8
+    // A chord sags by its length times the turn, over 8.
+    const float widest_turn = 8 * tolerance / work->fabric.widest;
     bool is_own = false;
     for (int k = 0; k < 3; k++) {
         const Wall *wall = &work->walls.items[face->corners[k]];

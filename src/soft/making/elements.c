@@ -167,8 +167,8 @@ static void add_hinge(Weaving *weaving, Element hinge, int edges, float size) {
         const Vec3 part = vec_scale(edge_of(weaving, &hinge, k + 1), weights[k]);
         sum = vec_add(sum, part), scale += vec_length(part);
     }
-    hinge.numbers[HINGE_REST] =
-        vec_length(sum) > 1e-4f * scale ? vec_length(sum) : 0; // flat, but for rounding
+    // One that is flat but for rounding counts as flat.
+    hinge.numbers[HINGE_REST] = vec_length(sum) > 1e-4f * scale ? vec_length(sum) : 0;
     hinge.numbers[HINGE_SIZE] = size;
     count_in(weaving, size, response_of(weaving, &hinge, weights, edges) / size, 0);
     *array_push(&weaving->list) = hinge;
