@@ -93,8 +93,8 @@ static void move_chunk(void *context, uint32_t begin, uint32_t end, uint32_t wor
     Awake *awake = &job->state->awake;
     for (uint32_t i = begin; i < end; i++) {
         Mover *mover = &awake->movers.items[i];
-        prefetch_past(&mover->velocity, MOVERS_AHEAD * sizeof *mover),
-            prefetch_past(&mover->torque, MOVERS_AHEAD * sizeof *mover);
+        prefetch_past(&mover->velocity, MOVERS_AHEAD * sizeof *mover);
+        prefetch_past(&mover->torque, MOVERS_AHEAD * sizeof *mover);
         if (job->stepped || mover->leeway < 0) move_mover(job, mover, &awake->motions.items[i]);
     }
 }

@@ -266,8 +266,8 @@ void cn_deactivate_joint(State *state, uint32_t joint) {
     const JointLoad load = active->load;
     cn_return_colour(state, JOINT_COLOURS, active->bodies, active->colour);
     *active = state->awake.joints.items[--state->awake.joints.count];
-    mark_record(&state->sleeping.changed.joint_places, active->joint),
-        mark_record(&state->sleeping.changed.joint_places, joint);
+    mark_record(&state->sleeping.changed.joint_places, active->joint);
+    mark_record(&state->sleeping.changed.joint_places, joint);
     places[active->joint].active = index;
     places[joint] = (JointPlace){load, NONE};
     note_joints_changed(&state->awake);

@@ -53,9 +53,10 @@ bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratc
         if (scratch->beds.items[i] == NONE) continue;
         if (movers >= quota)
             scratch->beds.items[i] = NONE, scratch->candidates--, scratch->next_quota = quota;
-        else
-            movers += islands->list.items[i].movers,
-                manifolds += shared_get(&islands->list.items[i].manifolds);
+        else {
+            movers += islands->list.items[i].movers;
+            manifolds += shared_get(&islands->list.items[i].manifolds);
+        }
     }
     for (uint32_t i = 0; i < awake->movers.count; i++) {
         if (scratch->beds.items[islands->island_of.items[i]] == NONE) continue;

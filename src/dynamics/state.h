@@ -215,8 +215,8 @@ static inline void mark_body(State *state, uint32_t body) {
 }
 
 static inline void mark_joint(State *state, uint32_t joint) {
-    mark_record(&state->catalog.changed.joints, joint),
-        mark_record(&state->sleeping.changed.joint_places, joint);
+    mark_record(&state->catalog.changed.joints, joint);
+    mark_record(&state->sleeping.changed.joint_places, joint);
 }
 
 static inline Collider *edit_collider(Catalog *catalog, uint32_t index) {

@@ -255,8 +255,8 @@ static void sweep_chunk(void *context, uint32_t begin, uint32_t end, uint32_t wo
     const State *state = scene->state;
     for (uint32_t i = begin; i < end; i++) {
         Mover *mover = &state->awake.movers.items[i];
-        prefetch_past(&mover->core_reach, MOVERS_AHEAD * sizeof *mover),
-            prefetch_past(&mover->watched, MOVERS_AHEAD * sizeof *mover);
+        prefetch_past(&mover->core_reach, MOVERS_AHEAD * sizeof *mover);
+        prefetch_past(&mover->watched, MOVERS_AHEAD * sizeof *mover);
         sweep_body(scene, mover, &state->awake.motions.items[i]);
     }
 }

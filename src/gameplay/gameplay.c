@@ -128,8 +128,10 @@ static uint64_t count_bytes(void *context) { return ((const Gameplay *)context)-
 
 static void release(void *context) {
     Gameplay *gameplay = context;
-    cn_release_surroundings(gameplay), cn_release_drives(gameplay), cn_release_floats(gameplay),
-        cn_release_jets(gameplay);
+    cn_release_surroundings(gameplay);
+    cn_release_drives(gameplay);
+    cn_release_floats(gameplay);
+    cn_release_jets(gameplay);
     Memory memory = gameplay->memory;
     for (int kind = 0; kind < KINDS; kind++) cn_hold_shapes(&gameplay->kept.tables[kind], false);
     release_kept(&memory, &gameplay->kept), release_kept(&memory, &gameplay->offered);
@@ -146,8 +148,12 @@ bool cn_add_gameplay(cairn_world *world, cairn_error *error) {
     empty(&gameplay->kept), empty(&gameplay->offered);
     cairn_module_def def = cairn_module_defaults();
     def.name = GAMEPLAY_MODULE, def.context = gameplay;
-    def.save = save, def.load = load, def.is_idle = is_idle, def.draw = cn_draw_wheels,
-    def.bytes = count_bytes, def.release = release;
+    def.save = save;
+    def.load = load;
+    def.is_idle = is_idle;
+    def.draw = cn_draw_wheels;
+    def.bytes = count_bytes;
+    def.release = release;
     def.before_step = before_step, def.after_step = after_step, def.clear_events = clear_events;
     return cairn_world_add_module(world, &def) == CAIRN_OK;
 }

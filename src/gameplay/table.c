@@ -34,7 +34,10 @@ Entry *cn_find_entry(const Table *table, uint64_t id) {
 static void hold_items(const ItemKind *kind, const void *items, uint32_t count, bool holding) {
     for (uint32_t i = 0; i < count * kind->shape_count; i++) {
         cairn_shape *shape = shapes_in(kind, items, i / kind->shape_count)[i % kind->shape_count];
-        holding ? (void)cairn_shape_retain(shape) : cairn_shape_release(shape);
+        if (holding)
+            cairn_shape_retain(shape);
+        else
+            cairn_shape_release(shape);
     }
 }
 
@@ -88,7 +91,7 @@ static void keep_object(Table *table, uint32_t index, Table *kept) {
         if (entry->parts[list].count)
             memmove(item_at(kind, table->parts[list].items, kept->parts[list].count),
                     parts_of(table, entry, list), entry->parts[list].count * kind->layout->size);
-        entry->parts[list].first = kept->parts[list].count,
+        entry->parts[list].first = kept->parts[list].count;
         kept->parts[list].count += entry->parts[list].count;
     }
     memmove(entry_at(table, kept->records.count++), entry, table->kind->record.layout->size);

@@ -90,8 +90,8 @@ bool cn_couple_group(SoftGroup *group) {
     bool restless = false;
     if (!array_renew(&softs->memory, &softs->coupled, group->carrier_count)) return false;
     FOR_MEMBERS(soft, group) {
-        restless |= soft->rest_time == 0 || soft->signature != soft->work->signature,
-            def.holds |= soft->work->held;
+        restless |= soft->rest_time == 0 || soft->signature != soft->work->signature;
+        def.holds |= soft->work->held;
         for (uint32_t i = 0; i < soft->credits.count; i++) {
             const uint32_t number = look_up_carrier(group, soft->credits.items[i].body);
             if (number != NONE && carriers[number].is_dynamic)

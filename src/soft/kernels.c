@@ -30,7 +30,7 @@ LANE_INLINE void take(const Sweep *sweep, const Elements *elements, uint32_t fir
                       Corners *corners) {
     const size_t block = first / BLOCK, lane = first % BLOCK;
     LaneVec origin = v_zero();
-    corners->particles = sweep->particles,
+    corners->particles = sweep->particles;
     corners->indices = elements->particles.items + block * count * BLOCK + lane;
     corners->numbers =
         elements->width ? elements->numbers.items + block * elements->width * BLOCK + lane : NULL;
@@ -39,7 +39,7 @@ LANE_INLINE void take(const Sweep *sweep, const Elements *elements, uint32_t fir
         locate(corners, k, at);
         const LaneVec place = gather_vector((const float *const *)at, PLACE, &corners->weights[k]);
         if (k == 0) origin = place;
-        corners->spans[k] = v_sub(place, origin),
+        corners->spans[k] = v_sub(place, origin);
         corners->moves[k] = gather_vector((const float *const *)at, MOVE, NULL);
     }
 }
@@ -132,7 +132,7 @@ LANE_INLINE void solve_triangle(const Sweep *sweep, Corners *corners, uint32_t w
     Weave weave = {.shared = zero()};
     Lane factors[2][3];
     UNROLL for (size_t i = 0; i < 2; i++) {
-        factors[i][1] = number(corners, first + TRIANGLE_U1 + 2 * i),
+        factors[i][1] = number(corners, first + TRIANGLE_U1 + 2 * i);
         factors[i][2] = number(corners, first + TRIANGLE_U2 + 2 * i);
         factors[i][0] = negate(add(factors[i][1], factors[i][2]));
         weave.threads[i] =

@@ -16,8 +16,9 @@ LANE_INLINE LaneVec three_at(const float *numbers, size_t which) {
 }
 
 LANE_INLINE void store_three(float *numbers, size_t which, LaneVec v) {
-    store_lanes(numbers + which * BLOCK, v.x), store_lanes(numbers + (which + 1) * BLOCK, v.y),
-        store_lanes(numbers + (which + 2) * BLOCK, v.z);
+    store_lanes(numbers + which * BLOCK, v.x);
+    store_lanes(numbers + (which + 1) * BLOCK, v.y);
+    store_lanes(numbers + (which + 2) * BLOCK, v.z);
 }
 
 #define FOR_LANES(first, begin, end)                                                                         \

@@ -29,7 +29,10 @@ bool cn_add_soft_bodies(cairn_world *world, cairn_error *error) {
     softs->world = world, softs->memory = memory;
     world->soft = (SoftLayer){softs, &softs->kept.list.count, cn_search_softs};
     cairn_module_def def = cairn_module_defaults();
-    def.name = SOFT_MODULE, def.context = softs, def.is_idle = is_unused, def.bytes = count_bytes,
+    def.name = SOFT_MODULE;
+    def.context = softs;
+    def.is_idle = is_unused;
+    def.bytes = count_bytes;
     def.release = release;
     def.save = cn_save_softs, def.load = cn_load_softs, def.draw = cn_draw_softs;
     def.before_step = cn_plan_softs, def.after_step = cn_finish_softs;
@@ -41,7 +44,10 @@ Soft *cn_look_up_soft(const Softs *softs, uint64_t id) {
         const uint32_t middle = low + (high - low) / 2;
         Soft *soft = &softs->kept.list.items[middle];
         if (soft->id == id) return soft;
-        soft->id < id ? (void)(low = middle + 1) : (void)(high = middle);
+        if (soft->id < id)
+            low = middle + 1;
+        else
+            high = middle;
     }
     return NULL;
 }

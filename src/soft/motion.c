@@ -49,8 +49,8 @@ void cn_press_gas(const SoftGroup *group, Soft *soft) {
     cn_sum_areas(soft, 1, areas, sizeof *areas, NULL);
     for (uint32_t i = 0; i < particle_count(soft); i++) {
         const Particle *particle = &soft->particles.items[i];
-        volume += (double)vec_dot(areas[i], particle->place) / 6,
-            growth += (double)vec_dot(areas[i], particle->move) / 2;
+        volume += (double)vec_dot(areas[i], particle->place) / 6;
+        growth += (double)vec_dot(areas[i], particle->move) / 2;
         response += (double)(particle->weight * vec_length_squared(areas[i])) / 4;
     }
     const float rest = soft->work->fabric.volume, expected = (float)(volume + growth);

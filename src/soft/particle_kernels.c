@@ -100,9 +100,10 @@ uint32_t KERNEL(look_around)(const Lookaround *around, const Particle *particles
             const LaneVec away = away_from(&around->slabs[i], place);
             const Lane distance = sub(v_length(away), splat(around->slabs[i].radius));
             const Mask nearer = less(distance, nearest);
-            next = least(next, most(distance, nearest)), nearest = least(nearest, distance),
+            next = least(next, most(distance, nearest));
+            nearest = least(nearest, distance);
             way = v_choose(nearer, away, way);
-            friction = choose(nearer, splat(around->slabs[i].friction), friction),
+            friction = choose(nearer, splat(around->slabs[i].friction), friction);
             which = choose(nearer, splat((float)i), which);
         }
         const Mask walled = less(nearest, close);
@@ -110,8 +111,9 @@ uint32_t KERNEL(look_around)(const Lookaround *around, const Particle *particles
                    farthest = madd(slide, pace, splat(1.5f * (float)around->substeps));
         const LaneVec normal = v_choose(walled, v_scale(way, over(one(), length)), v_zero());
         float *numbers = watches + first;
-        store_three(numbers, WATCH_FROM, place), store_three(numbers, WATCH_NORMAL, normal),
-            store_three(numbers, WATCH_RUN, v_zero());
+        store_three(numbers, WATCH_FROM, place);
+        store_three(numbers, WATCH_NORMAL, normal);
+        store_three(numbers, WATCH_RUN, v_zero());
         store_lanes(numbers + (size_t)WATCH_LIMIT * BLOCK,
                     choose(walled, slide, least(sub(nearest, radius), farthest)));
         store_lanes(numbers + (size_t)WATCH_OFFSET * BLOCK,

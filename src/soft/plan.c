@@ -122,7 +122,7 @@ static void time_group(SoftGroup *group) {
     const double drift = settings->step_length / settings->substeps;
     float rate = 0;
     FOR_MEMBERS(soft, group) {
-        rate = max_f(rate, max_f(cn_rate_of(soft), cn_rate_under_load(soft))),
+        rate = max_f(rate, max_f(cn_rate_of(soft), cn_rate_under_load(soft)));
         group->particle_count += particle_count(soft);
     }
     group->inner = (uint32_t)clamp_f((float)(drift * (double)rate) + 0.99f, 1, MOST_INNER);
@@ -196,8 +196,9 @@ bool cn_plan_softs(void *context, cairn_world *world) {
 void cn_release_workspace_scratch(Memory *memory, Workspace *work) {
     cn_drop_obstacles(work), cn_tree_release(memory, &work->obstacle_tree);
     array_release(memory, &work->obstacles), array_release(memory, &work->obstacle_boxes);
-    array_release(memory, &work->watches), array_release(memory, &work->walls),
-        array_release(memory, &work->pokes);
+    array_release(memory, &work->watches);
+    array_release(memory, &work->walls);
+    array_release(memory, &work->pokes);
     array_release(memory, &work->holds), array_release(memory, &work->pin_of);
     array_release(memory, &work->tethers), array_release(memory, &work->tethered);
     array_release(memory, &work->urges), array_release(memory, &work->areas);
@@ -207,10 +208,12 @@ void cn_release_workspace_scratch(Memory *memory, Workspace *work) {
 
 void cn_release_module_scratch(Softs *softs) {
     Memory *memory = &softs->memory;
-    array_release(memory, &softs->groups), array_release(memory, &softs->members),
-        array_release(memory, &softs->touches);
-    array_release(memory, &softs->carriers), array_release(memory, &softs->carrier_of),
-        array_release(memory, &softs->coupled);
+    array_release(memory, &softs->groups);
+    array_release(memory, &softs->members);
+    array_release(memory, &softs->touches);
+    array_release(memory, &softs->carriers);
+    array_release(memory, &softs->carrier_of);
+    array_release(memory, &softs->coupled);
     array_release(memory, &softs->nearby), array_release(memory, &softs->pieces);
     array_release(memory, &softs->keys), array_release(memory, &softs->bytes);
 }

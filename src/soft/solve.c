@@ -125,10 +125,11 @@ static void sweep_hinges(Job *job, Member *member) {
 
 static void bend_ahead(Job job, Member *member) {
     const Workspace *work = job.soft->work;
-    job.sweep.particles = work->bent.items,
+    job.sweep.particles = work->bent.items;
     job.sweep.bend_softness /= (float)work->bend_period * (float)work->bend_period;
-    for_particles(&job, member, look_ahead), sweep_hinges(&job, member),
-        for_particles(&job, member, keep_bending);
+    for_particles(&job, member, look_ahead);
+    sweep_hinges(&job, member);
+    for_particles(&job, member, keep_bending);
 }
 
 // ---- What one thread does alone
@@ -242,7 +243,8 @@ static void end_body(const SoftGroup *group, Soft *soft) {
         particles[i].move = vec_max(vec_min(vec_scale(particles[i].move, rate), vec_splat(FASTEST_PARTICLE)),
                                     vec_splat(-FASTEST_PARTICLE));
         const float squared = vec_length_squared(vec_sub(particles[i].place, soft->previous.items[i]));
-        farthest = max_f(farthest, squared), total += squared,
+        farthest = max_f(farthest, squared);
+        total += squared;
         bounds = bounds_with_point(bounds, particles[i].place);
     }
     if (total < INFINITY &&
@@ -275,9 +277,10 @@ static void end_group(SoftGroup *group) {
                              cairn_body_is_awake(group->softs->world, carrier->handle));
     FOR_MEMBERS(soft, group) {
         soft->awake = !sleeps;
-        for (uint32_t i = 0; sleeps && i < particle_count(soft); i++)
-            soft->particles.items[i].move = vec_zero(),
+        for (uint32_t i = 0; sleeps && i < particle_count(soft); i++) {
+            soft->particles.items[i].move = vec_zero();
             soft->previous.items[i] = soft->particles.items[i].place;
+        }
     }
 }
 

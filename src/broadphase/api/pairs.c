@@ -31,7 +31,8 @@ static cairn_status find_pairs(cairn_broad_phase *phase, uint32_t moved) {
         search, report_all_pairs, &(Update){phase, moved < search.set.count}, expected, &lists[SPARE_PAIRS]);
     if (status != CAIRN_OK) return status;
     const PairArray oldest = lists[EARLIER_PAIRS];
-    lists[EARLIER_PAIRS] = lists[LATEST_PAIRS], lists[LATEST_PAIRS] = lists[SPARE_PAIRS],
+    lists[EARLIER_PAIRS] = lists[LATEST_PAIRS];
+    lists[LATEST_PAIRS] = lists[SPARE_PAIRS];
     lists[SPARE_PAIRS] = oldest;
     return CAIRN_OK;
 }

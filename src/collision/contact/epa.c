@@ -43,7 +43,7 @@ static void toggle_edge(Horizon *horizon, uint8_t from, uint8_t to) {
     for (uint32_t i = 0; i < horizon->count; i++) {
         if (horizon->edges[i][0] != to || horizon->edges[i][1] != from) continue;
         horizon->count--;
-        horizon->edges[i][0] = horizon->edges[horizon->count][0],
+        horizon->edges[i][0] = horizon->edges[horizon->count][0];
         horizon->edges[i][1] = horizon->edges[horizon->count][1];
         return;
     }

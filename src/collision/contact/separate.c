@@ -35,9 +35,10 @@ static void recall(const Difference *difference, const CollisionCache *cache, Ve
 static void remember(const Difference *difference, CollisionCache *cache, Vec3 axis, const Simplex *simplex) {
     cache->axis = axis;
     cache->count = has_a_curve(difference) ? 0 : simplex->count;
-    for (uint32_t i = 0; i < cache->count; i++)
-        cache->vertices_a[i] = (uint16_t)simplex->vertices[i].of_a,
+    for (uint32_t i = 0; i < cache->count; i++) {
+        cache->vertices_a[i] = (uint16_t)simplex->vertices[i].of_a;
         cache->vertices_b[i] = (uint16_t)simplex->vertices[i].of_b;
+    }
 }
 
 // GJK on the pair with b moved by `lift`; the result is for the pair as it stands.

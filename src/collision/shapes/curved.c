@@ -217,7 +217,7 @@ void cn_curved_face(const cairn_shape *shape, Vec3 direction, Face *face) {
 
 uint32_t cn_curved_normals(const cairn_shape *shape, uint32_t vertex, Vec3 normals[2]) {
     if (shape->core == CORE_CYLINDER) {
-        normals[0] = cap_normal(vertex & 1),
+        normals[0] = cap_normal(vertex & 1);
         normals[1] = side_normal(&shape->cylinder, numbered_outward(vertex));
         return 2;
     }

@@ -115,9 +115,10 @@ static HeightTile *edited_tile(cairn_shape *shape, HeightTile *old, uint32_t ind
         HeightTile *tile = cn_allocate(&memory, sizeof *tile);
         if (!tile) return NULL;
         shared_set(&tile->references, 1);
-        if (old)
-            memcpy(tile->heights, old->heights, sizeof tile->heights),
-                memcpy(tile->cells, old->cells, sizeof tile->cells);
+        if (old) {
+            memcpy(tile->heights, old->heights, sizeof tile->heights);
+            memcpy(tile->cells, old->cells, sizeof tile->cells);
+        }
         if (!old)
             memset(tile->heights, 0, sizeof tile->heights), memset(tile->cells, 0xFF, sizeof tile->cells);
         if (edit_tile(tile, x, z, edit) || !old) {

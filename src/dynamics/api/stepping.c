@@ -14,7 +14,7 @@ static void drop_passing_force(Mover *mover) {
 }
 
 static void drop_lasting_force(Mover *mover) {
-    mover->force = vec_sub(mover->force, mover->lasting_force),
+    mover->force = vec_sub(mover->force, mover->lasting_force);
     mover->torque = vec_sub(mover->torque, mover->lasting_torque);
     mover->lasting_force = mover->lasting_torque = vec_zero();
 }

@@ -124,7 +124,9 @@ cairn_path *cn_make_path(const cairn_path_def *def, uint32_t pieces, cairn_error
         cn_fail_memory(error, "building a path");
         return NULL;
     }
-    path->pieces = pieces, path->closed = def->closed, path->allocator = memory.allocator,
+    path->pieces = pieces;
+    path->closed = def->closed;
+    path->allocator = memory.allocator;
     path->bytes = bytes;
     shared_set(&path->references, 1);
     cn_succeed(error);

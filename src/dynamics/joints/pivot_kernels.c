@@ -92,7 +92,7 @@ LANE_INLINE void carry_load(const Pass *pass, PivotBlock *block, const float *co
     if (row_count) {
         const LaneVec swings = gather_vector(loads, ROW(JointLoad, forces[CAIRN_AXIS_SWING_Y]), NULL);
         Row rows[HINGE_ROWS];
-        block->row_torques[1] = row_count == HINGE_ROWS ? swings.x : swings.z,
+        block->row_torques[1] = row_count == HINGE_ROWS ? swings.x : swings.z;
         block->row_torques[2] = swings.y;
         (void)measure_rows(block, stances, row_count, rows);
         block->torque = torque = torque_of(block, rows, row_count);
@@ -250,7 +250,7 @@ LANE_INLINE void push_block(const Pass *pass, const Run *run, uint32_t index, in
             add(clamp(rows[i].angle, negate(most_turned), most_turned), v_dot(apart.angular, rows[i].axis));
         rows[i].impulse = zero();
         if (i >= limit_count(row_count)) continue;
-        rows[i].below = most(rows[i].below, negate(most_turned)),
+        rows[i].below = most(rows[i].below, negate(most_turned));
         rows[i].above = most(rows[i].above, negate(most_turned));
     }
     const LaneVec gap = v_add(block->offset, apart.linear);

@@ -40,7 +40,7 @@ static void note_blow(const Pass *pass, ContactBlock *block) {
     const Lane speed = negate(speed_before(pass, block, &motion, &impact, &fall));
     const Mask faster = both(impact.closes, greater(speed, block->blow_speed));
     block->blow_speed = choose(faster, speed, block->blow_speed);
-    block->blow_x = choose(faster, impact.x, block->blow_x),
+    block->blow_x = choose(faster, impact.x, block->blow_x);
     block->blow_y = choose(faster, impact.y, block->blow_y);
 }
 

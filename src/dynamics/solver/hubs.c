@@ -82,9 +82,10 @@ static void pool(Screw *screws, Hub hub) {
 
 void cn_visit_hub(const Pass *pass, Hub hub, const Run *run, Phase phase, RunKernel *kernel) {
     const Bodies *bodies = &pass->bodies;
-    for (uint32_t slot = hub.first_share; slot < hub.first_share + SHARES; slot++)
-        bodies->response[slot] = bodies->response[hub.slot],
+    for (uint32_t slot = hub.first_share; slot < hub.first_share + SHARES; slot++) {
+        bodies->response[slot] = bodies->response[hub.slot];
         bodies->attitude[slot] = bodies->attitude[hub.slot];
+    }
     share_out(bodies->velocity, hub), share_out(bodies->acceleration, hub), share_out(bodies->moved, hub);
     if (phase != PREPARE) share_out(bodies->before, hub);
     const uint32_t blocks = divide_up(run->count, hub.lanes), at_once = SHARES / hub.lanes;

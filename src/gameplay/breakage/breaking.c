@@ -60,12 +60,12 @@ static cairn_body_def piece_like(const cairn_world *world, cairn_body body, cons
     def.position = pose.position, def.rotation = pose.rotation;
     def.density = whole.mass > 0 ? whole.mass / cairn_shape_mass(pieces, 1).mass
                                  : cairn_collider_density(world, collider);
-    def.material = cairn_collider_material(world, collider),
+    def.material = cairn_collider_material(world, collider);
     def.filter = cairn_collider_filter(world, collider);
     def.flags = cairn_collider_flags(world, collider), def.user = cairn_body_user(world, body);
     def.enabled = cairn_body_is_enabled(world, body);
     if (cairn_body_kind_of(world, body) != CAIRN_BODY_STATIC) {
-        def.damping = cairn_body_damping(world, body),
+        def.damping = cairn_body_damping(world, body);
         def.gravity_scale = cairn_body_gravity_scale(world, body);
         def.can_sleep = cairn_body_can_sleep(world, body), def.fast = cairn_body_is_fast(world, body);
         def.locked_axes = cairn_body_locked_axes(world, body);

@@ -125,7 +125,7 @@ static cairn_shape *pieces_for(Call *call, const cairn_breakable_def *def, const
     const cairn_allocator allocator = cairn_world_allocator(call->world);
     cairn_fracture_def fracture = cairn_fracture_defaults();
     fracture.site_count = def->piece_count, fracture.crowding = def->crowding;
-    fracture.focus = vec_export(pose_unapply(&pose, event->point)),
+    fracture.focus = vec_export(pose_unapply(&pose, event->point));
     fracture.seed = mix_word(event->body.id, event->step);
     return cairn_shape_fracture(cairn_collider_shape(call->world, collider), &fracture, &allocator,
                                 &call->error);

@@ -252,10 +252,12 @@ static cairn_shape *fracture(const cairn_shape *shape, const cairn_fracture_def 
     cairn_shape *pieces = done ? cairn_shape_compound(&compound, allocator, error) : NULL;
     Memory *memory = &cutter.memory;
     for (uint32_t i = 0; i < cutter.pieces.count; i++) cairn_shape_release(cutter.pieces.items[i].shape);
-    array_release(memory, &cutter.triangles), array_release(memory, &cutter.sides),
-        array_release(memory, &cutter.walls);
-    array_release(memory, &cutter.sites), array_release(memory, &cutter.polygon),
-        array_release(memory, &cutter.spare);
+    array_release(memory, &cutter.triangles);
+    array_release(memory, &cutter.sides);
+    array_release(memory, &cutter.walls);
+    array_release(memory, &cutter.sites);
+    array_release(memory, &cutter.polygon);
+    array_release(memory, &cutter.spare);
     array_release(memory, &cutter.corners), array_release(memory, &cutter.pieces);
     return pieces;
 }

@@ -171,7 +171,8 @@ static bool make_triangle(const Scout *scout, Vec3 centre, Obstacle *triangle) {
     for (int i = 0; i < 3; i++) corners[i] = vec_add(vec_import(triangle->piece->corners[i]), centre);
     const Vec3 area = vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
     if (!(vec_length_squared(area) > FLT_MIN)) return false;
-    triangle->kind = TRIANGLE, triangle->two_sided = triangle->piece->two_sided,
+    triangle->kind = TRIANGLE;
+    triangle->two_sided = triangle->piece->two_sided;
     triangle->face = vec_unit(area);
     triangle->reach =
         reach_of(scout, bounds_with_point(bounds_with_point((Bounds){corners[0], corners[0]}, corners[1]),

@@ -228,8 +228,9 @@ void cn_release_surroundings(Gameplay *gameplay) {
     Memory *memory = &gameplay->memory;
     for (uint32_t i = 0; i < gameplay->surroundings.count; i++) {
         Surroundings *around = &gameplay->surroundings.items[i];
-        array_release(memory, &around->colliders), array_release(memory, &around->pieces),
-            array_release(memory, &around->obstacles);
+        array_release(memory, &around->colliders);
+        array_release(memory, &around->pieces);
+        array_release(memory, &around->obstacles);
     }
     array_release(memory, &gameplay->surroundings), array_release(memory, &gameplay->strides);
 }

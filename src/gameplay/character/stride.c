@@ -132,7 +132,7 @@ static void note_support(const Walker *walker, const Support *support, Stride *s
     const Vec3 belt = vec_across(
         quat_rotate(ground->owner->pose.rotation, vec_import(material->surface_velocity)), support->normal);
     shown->ground = ground->owner->body, shown->ground_material = material->user_id;
-    shown->ground_point = point_add(scout->origin, support->point),
+    shown->ground_point = point_add(scout->origin, support->point);
     shown->ground_normal = vec_export(support->normal);
     const bool moves = ground->owner->kind != CAIRN_BODY_STATIC && !is_character(ground);
     stride->gait.rides = moves;

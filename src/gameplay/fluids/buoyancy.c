@@ -134,7 +134,9 @@ static bool list_floats(Gameplay *gameplay, cairn_world *world, const Water *wat
         const Skin *skin = cn_skin_of(gameplay, collider->shape);
         if (!skin) return false;
         Float *floating = array_push(&gameplay->floats);
-        floating->sea = sea, floating->skin = *skin, floating->pose = collider->pose,
+        floating->sea = sea;
+        floating->skin = *skin;
+        floating->pose = collider->pose;
         floating->weight = weight;
         floating->body = collider->body, floating->centre = cairn_body_centre_of_mass(world, collider->body);
     }

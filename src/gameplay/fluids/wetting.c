@@ -154,7 +154,7 @@ static void wet_sphere(const Dipper *dipper, float r, Vec3 middle) {
     Wetting *sum = dipper->sum;
     sum->volume = PI * h * h * (r - h / 3), sum->area = 2 * PI * r * damp, sum->breaks_surface = h < 2 * r;
     sum->moment = vec_madd(vec_scale(middle, sum->volume), up, -PI / 4 * h * h * (2 * r - h) * (2 * r - h));
-    sum->spread = sum->area * (r * r + vec_length_squared(middle)),
+    sum->spread = sum->area * (r * r + vec_length_squared(middle));
     sum->flow = vec_scale(water.velocity, sum->area);
     const float upward = PI / 3 * r * r * (1 - rim * rim * rim),
                 sideways = max_f(sum->area / 2 - upward, 0) / 2;
@@ -174,7 +174,8 @@ void cn_wet(const Sea *sea, const Skin *skin, const Pose *pose, Point centre, We
     else
         wet_triangles(&dipper, skin, pose);
     for (int i = 0; i < 6; i++)
-        for (int k = 0; k < i; k++)
-            wetting->plane.at[i][k] = wetting->plane.at[k][i],
+        for (int k = 0; k < i; k++) {
+            wetting->plane.at[i][k] = wetting->plane.at[k][i];
             wetting->facing.at[i][k] = wetting->facing.at[k][i];
+        }
 }

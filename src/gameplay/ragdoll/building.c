@@ -121,7 +121,9 @@ static bool add_body(Call *call, const cairn_ragdoll_def *def, const cairn_bone_
                      Bone *bone) {
     cairn_body_def body = cairn_body_defaults();
     body.position = limb->pose.position, body.rotation = limb->pose.rotation;
-    body.mass = given->mass, body.damping = def->damping, body.user = def->user,
+    body.mass = given->mass;
+    body.damping = def->damping;
+    body.user = def->user;
     body.velocity = def->velocity;
     bone->body = cairn_body_create(call->world, &body, &call->error);
     return bone->body.id && cairn_collider_create(call->world, bone->body, &limb->collider, &call->error).id;
@@ -134,9 +136,10 @@ static bool add_joint(Call *call, const cairn_bone_def *given, cairn_body parent
     joint.body_a = parent, joint.body_b = bone->body, joint.use_frames = true;
     joint.frames = (cairn_joint_frames){
         {precise(bone->rest.position), quat_mul(bone->rest.rotation, bone->axes)}, {{0, 0, 0}, bone->axes}};
-    for (int i = 0; i < (hinged ? 1 : 3); i++)
-        joint.axes[CAIRN_AXIS_TWIST + i].lower = lower.raw[i],
-                                      joint.axes[CAIRN_AXIS_TWIST + i].upper = upper.raw[i];
+    for (int i = 0; i < (hinged ? 1 : 3); i++) {
+        joint.axes[CAIRN_AXIS_TWIST + i].lower = lower.raw[i];
+        joint.axes[CAIRN_AXIS_TWIST + i].upper = upper.raw[i];
+    }
     bone->joint = cairn_joint_create(call->world, &joint, &call->error);
     return bone->joint.id != 0;
 }

@@ -48,7 +48,8 @@ static cairn_bone_def bone_like(int32_t index, float size, float weight) {
     bone.rest.position =
         placed(model->origin, index ? models[model->parent].origin : (cairn_vec3){0, 0, 0}, scale);
     bone.from = placed(model->from, model->origin, scale), bone.to = placed(model->to, model->origin, scale);
-    bone.radius = model->radius * size, bone.mass = model->mass * weight,
+    bone.radius = model->radius * size;
+    bone.mass = model->mass * weight;
     bone.strength = model->strength * weight * size;
     bone.friction = FRICTION_SHARE * bone.strength;
     bone.axis = model->axis, bone.up = (cairn_vec3){(float)(model->axis.x == 0), model->axis.x, 0};

@@ -223,9 +223,10 @@ static void solve_engine(const Drive *drive, float kick) {
     float speed = 0, gripping = drive->launch_speed;
     for (const Quad *quad = drive->quads; quad < drive->quads + divide_up(drive->rig.wheel_count, QUAD);
          quad++)
-        for (int i = 0; i < QUAD; i++)
-            speed += quad->drive[i] * quad->spin[i],
-                gripping += max_f(quad->allowance[i] * quad->speed[i], 0);
+        for (int i = 0; i < QUAD; i++) {
+            speed += quad->drive[i] * quad->spin[i];
+            gripping += max_f(quad->allowance[i] * quad->speed[i], 0);
+        }
     const float limit =
         vehicle->settings.traction_control ? min_f(gripping, engine->max_speed) : engine->max_speed;
     // The wheels get the engine's torque, less what it takes for its own speed to follow theirs.

@@ -75,7 +75,7 @@ static bool meet_triangle(Caster *caster, const Vec3 corners[3], bool two_sided)
     face = vec_unit_or(vec_scale(face, -sign_f(face.z)), normal);
     const float lean = -face.z > STEEPEST_GROUND ? face.y : 0;
     normal = vec_madd(vec(0, lean, 0), normal, sqrtf(max_f(1 - lean * lean, 0)));
-    caster->hit.fraction = least / caster->length,
+    caster->hit.fraction = least / caster->length;
     caster->hit.normal = vec_export(mat_apply(&caster->axes, normal));
     return true;
 }
@@ -148,7 +148,8 @@ static bool meet_nearby(const Prober *prober, Caster *caster) {
         if (count > MAX_PIECES) return false;
         for (const cairn_piece *piece = pieces; piece < pieces + count; piece++) {
             if (!meet_piece(caster, piece, centre)) continue;
-            caster->hit.found = true, caster->hit.body = collider->body,
+            caster->hit.found = true;
+            caster->hit.body = collider->body;
             caster->hit.collider = collider->collider;
             caster->hit.material = piece->material ? piece->material : collider->material;
         }
@@ -211,7 +212,7 @@ static void probe(const Prober *prober, const Wheel *wheel, Footprint *footprint
     const cairn_material tyre = {wheel->def.tyre.friction,
                                  .friction_combine = wheel->def.tyre.friction_combine};
     footprint->ground = hit.body, footprint->normal = vec_import(hit.normal);
-    footprint->material = hit.material->user_id,
+    footprint->material = hit.material->user_id;
     footprint->friction = cairn_combine_friction(&tyre, hit.material);
     footprint->belt = vec_import(hit.material->surface_velocity);
     if (vec_is_zero(footprint->belt)) return;

@@ -42,9 +42,12 @@ cairn_vehicle_def cairn_car_defaults(cairn_wheel_def wheels[4], cairn_axle_def a
         wheels[i].position = (cairn_vec3){i % 2 ? -0.8f : 0.8f, 0, i < 2 ? 1.3f : -1.3f};
         if (i < 2)
             wheels[i].max_steer = 0.6f;
-        else
-            wheels[i].brake_torque = 900, wheels[i].handbrake_torque = 3000, wheels[i].tyre.friction = 3,
+        else {
+            wheels[i].brake_torque = 900;
+            wheels[i].handbrake_torque = 3000;
+            wheels[i].tyre.friction = 3;
             wheels[i].tyre.peak_slip_angle = 0.09f;
+        }
     }
     axles[0] = (cairn_axle_def){0, 1, 0.4f, 0, 16000}, axles[1] = (cairn_axle_def){2, 3, 0.6f, 50, 10000};
     def.wheels = wheels, def.wheel_count = 4, def.axles = axles, def.axle_count = 2;

@@ -21,7 +21,8 @@ static void probe_vehicles(void *context, uint32_t begin, uint32_t end, uint32_t
     for (Drive *drive = probing->drives + begin; drive < probing->drives + end; drive++) {
         const cairn_body chassis = drive->rig.vehicle->entry.body;
         const cairn_mass mass = cairn_body_mass(world, chassis);
-        drive->pose = cairn_body_pose(world, chassis), drive->mass = mass.mass,
+        drive->pose = cairn_body_pose(world, chassis);
+        drive->mass = mass.mass;
         drive->centre = vec_import(mass.centre);
         drive->steering = cn_steering_of(&drive->rig);
         cn_probe_wheels(world, drive);
@@ -103,7 +104,7 @@ bool cn_plan_vehicles(Gameplay *gameplay, cairn_world *world) {
 }
 
 void cn_release_drives(Gameplay *gameplay) {
-    array_release(&gameplay->memory, &gameplay->drives),
-        array_release(&gameplay->memory, &gameplay->footprints);
+    array_release(&gameplay->memory, &gameplay->drives);
+    array_release(&gameplay->memory, &gameplay->footprints);
     array_release(&gameplay->memory, &gameplay->quads);
 }

@@ -179,7 +179,7 @@ LANE_INLINE void solve_brakes(Quad *quad, Tread tread, Lane speed, Lane kick, La
     }
     const Lane torque = clamp(needed, low, high);
     spin = madd(spin, sub(torque, old), turning);
-    tread.slips[ALONG] = msub(speed, spin, radius),
+    tread.slips[ALONG] = msub(speed, spin, radius);
     tread.responses[ALONG] = madd(tread.responses[ALONG], square(radius), turning);
     find_forces(&tread, forces);
     UNROLL for (int i = 0; i < 2; i++) forces[i] =
@@ -206,8 +206,8 @@ void cn_solve_tyres(const Drive *drive, uint32_t index, cairn_coupled_body *bodi
     solve_brakes(quad, tread, rates[ALONG], kick, forces);
 
     store_lanes(quad->speed, choose(greater(get(quad->touching), zero()), rates[ALONG], get(quad->speed)));
-    store_lanes(quad->slips[ALONG], msub(rates[ALONG], get(quad->spin), radius)),
-        store_lanes(quad->slips[ACROSS], rates[ACROSS]);
+    store_lanes(quad->slips[ALONG], msub(rates[ALONG], get(quad->spin), radius));
+    store_lanes(quad->slips[ACROSS], rates[ACROSS]);
     store_lanes(quad->angle, madd(get(quad->angle), get(quad->spin), splat(substep->drift)));
     UNROLL for (int k = 0; k < DIRECTIONS; k++) {
         const Lane held = get(quad->forces[k]);

@@ -22,7 +22,7 @@ static void load_wheel(const Drive *drive, uint32_t index) {
     quad->stiffness[i] = def->spring.stiffness + share * frequency * frequency;
     quad->damping[i] = def->spring.damping + 2 * def->spring.damping_ratio * share * frequency;
     quad->travel[i] = def->travel, quad->radius[i] = def->radius, quad->mobility[i] = 1 / def->inertia;
-    quad->fading[i] = 1 - def->tyre.sliding_share,
+    quad->fading[i] = 1 - def->tyre.sliding_share;
     quad->rolling[i] = def->tyre.rolling_resistance * def->radius;
     quad->peaks[ALONG][i] = def->tyre.peak_slip_ratio, quad->peaks[ACROSS][i] = def->tyre.peak_slip_angle;
     for (int k = 0; k < 2; k++) quad->sharpness[k][i] = 1 / max_f(quad->peaks[k][i], LEAST_PEAK);
@@ -86,7 +86,7 @@ void cn_start_wheels(void *context, const cairn_substep *substep, cairn_coupled_
         if (drive->footprints[i].ground.id) plant_wheel(drive, i, bodies, touching);
     for (uint32_t i = 0; i < rig->axle_count; i++) {
         const cairn_axle_def *axle = &rig->axles[i].def;
-        drive->footprints[axle->left].partner = axle->right,
+        drive->footprints[axle->left].partner = axle->right;
         drive->footprints[axle->right].partner = axle->left;
         OF_WHEEL(drive, anti_roll, axle->left) = OF_WHEEL(drive, anti_roll, axle->right) = axle->anti_roll;
     }
@@ -110,21 +110,22 @@ static void store_wheel(const Drive *drive, uint32_t index) {
     wheel->normal = footprint->normal, wheel->material = footprint->material;
     wheel->spin = kept(quad->spin[i], FASTEST_WHEEL), wheel->length = kept(quad->length[i], FLT_MAX);
     wheel->angle = (float)(angle - WHOLE_TURN * whole_below(angle / WHOLE_TURN + 0.5));
-    wheel->brake_torque = kept(quad->brake_torque[i], FLT_MAX),
+    wheel->brake_torque = kept(quad->brake_torque[i], FLT_MAX);
     wheel->load = kept(quad->forces[NORMAL][i], FLT_MAX);
-    for (int k = 0; k < 2; k++)
-        wheel->forces[k] = kept(quad->forces[k][i], FLT_MAX),
+    for (int k = 0; k < 2; k++) {
+        wheel->forces[k] = kept(quad->forces[k][i], FLT_MAX);
         wheel->slips[k] = kept(quad->slips[k][i] * quad->touching[i], FLT_MAX);
+    }
 }
 
 static void end_step(const Drive *drive) {
     Vehicle *vehicle = drive->rig.vehicle;
-    vehicle->engine_torque = kept(vehicle->engine_torque, FLT_MAX),
+    vehicle->engine_torque = kept(vehicle->engine_torque, FLT_MAX);
     vehicle->engine_speed = kept(vehicle->engine_speed, FLT_MAX);
     vehicle->steering = kept(vehicle->steering, 1);
     for (uint32_t i = 0; i < drive->rig.axle_count; i++) {
         Axle *axle = &drive->rig.axles[i];
-        axle->lock_torque = kept(axle->lock_torque, FLT_MAX),
+        axle->lock_torque = kept(axle->lock_torque, FLT_MAX);
         axle->centre_torque = kept(axle->centre_torque, FLT_MAX);
     }
     for (uint32_t i = 0; i < drive->rig.wheel_count; i++) store_wheel(drive, i);

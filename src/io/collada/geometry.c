@@ -159,7 +159,8 @@ static void close_run(Gatherer *gatherer, bool is_fan) {
     uint32_t *triangle = add_triangles(gatherer, count);
     for (uint32_t i = 0; triangle && i + 2 < count; i++, triangle += 3) {
         const uint32_t flip = is_fan ? 0 : i % 2;
-        triangle[0] = corners[is_fan ? 0 : i], triangle[1] = corners[i + 1 + flip],
+        triangle[0] = corners[is_fan ? 0 : i];
+        triangle[1] = corners[i + 1 + flip];
         triangle[2] = corners[i + 2 - flip];
     }
     gatherer->face.count = 0;

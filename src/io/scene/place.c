@@ -111,7 +111,8 @@ static bool create_collider(Placer *placer, uint32_t index) {
     const cairn_scene_collider *collider = &placer->scene->colliders[index];
     cairn_collider_def def = cairn_collider_defaults();
     def.shape = collider->shape, def.transform = collider->transform;
-    def.material = collider->material, def.filter = collider->filter,
+    def.material = collider->material;
+    def.filter = collider->filter;
     def.flags = collider->sensor ? CAIRN_SENSOR : 0;
     const cairn_collider handle = cairn_collider_create(
         placer->world, placer->bodies.items[collider->body].handle, &def, placer->error);

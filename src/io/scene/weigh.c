@@ -62,9 +62,10 @@ void cn_settle_mass(Reading *reading, int32_t index, const MassSum *sum, const S
                                            : cn_principal_axes(&found.inertia, &body->mass_frame.rotation));
     const cairn_transform frame = transform_seen_from(&body->pose, &(Pose){stated->centre, stated->axes});
     if (stated->has_centre) body->mass_frame.position = frame.position;
-    if (stated->has_inertia)
-        body->inertia = vec_export(precise_round(stated->inertia)),
+    if (stated->has_inertia) {
+        body->inertia = vec_export(precise_round(stated->inertia));
         body->mass_frame.rotation = frame.rotation;
+    }
 
     const uint32_t stiff_axes = cn_infinite_axes(body);
     if (is_anchored && stiff_axes == ALL_AXES)

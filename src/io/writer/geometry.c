@@ -65,9 +65,10 @@ static json_t *add_accessor(Writer *writer, const void *words, uint32_t count, b
 
 static json_int_t add_mesh(Writer *writer, const Geometry *geometry) {
     Vec3 low = vec_splat(INFINITY), high = vec_splat(-INFINITY);
-    for (uint32_t i = 0; i < geometry->vertices.count; i++)
-        low = vec_min(low, vec_import(geometry->vertices.items[i])),
+    for (uint32_t i = 0; i < geometry->vertices.count; i++) {
+        low = vec_min(low, vec_import(geometry->vertices.items[i]));
         high = vec_max(high, vec_import(geometry->vertices.items[i]));
+    }
     json_t *positions = add_accessor(writer, geometry->vertices.items, geometry->vertices.count, false);
     cn_put(writer, positions, "min", cn_json_vector(vec_export(low)));
     cn_put(writer, positions, "max", cn_json_vector(vec_export(high)));

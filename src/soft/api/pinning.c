@@ -8,7 +8,10 @@ static uint32_t place_of_pin(const Soft *soft, uint32_t particle) {
     uint32_t low = 0;
     for (uint32_t high = soft->pins.count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
-        soft->pins.items[middle].particle < particle ? (void)(low = middle + 1) : (void)(high = middle);
+        if (soft->pins.items[middle].particle < particle)
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
 }
@@ -66,9 +69,10 @@ cairn_status cairn_soft_unpin(cairn_world *world, cairn_soft soft, uint32_t vert
     const uint32_t particle = cn_find_particle(world, record, vertex);
     if (!record || particle == NONE) return refusal(world);
     Pin *pin = pin_on(record, particle);
-    if (pin)
-        let_go(world, pin),
-            memmove(pin, pin + 1, (size_t)(record->pins.items + --record->pins.count - pin) * sizeof *pin);
+    if (pin) {
+        let_go(world, pin);
+        memmove(pin, pin + 1, (size_t)(record->pins.items + --record->pins.count - pin) * sizeof *pin);
+    }
     return wake_soft(record);
 }
 

@@ -33,11 +33,12 @@ static bool hit_segment(const Casting *casting, const Vec3 corners[3], cairn_hit
     const Pose pose = {precise(vec_madd(corners[0], edge, 0.5f)),
                        quat_of_axes(vec_perpendicular(axis), axis)};
     cairn_shape capsule = cn_passing_box(vec(0, vec_length(edge) / 2, 0));
-    capsule.kind = CAIRN_SHAPE_CAPSULE, capsule.core = CORE_CORNERS,
+    capsule.kind = CAIRN_SHAPE_CAPSULE;
+    capsule.core = CORE_CORNERS;
     capsule.inner_radius = capsule.radius = casting->soft->settings.radius;
     capsule.bounds = bounds_grown(capsule.bounds, capsule.radius);
     *hit = cn_cast_ray(&capsule, &pose, casting->from, casting->reach, 1);
-    hit->weights[1] = nearest_along(edge, vec_sub(precise_round(hit->point), corners[0])),
+    hit->weights[1] = nearest_along(edge, vec_sub(precise_round(hit->point), corners[0]));
     hit->weights[0] = 1 - hit->weights[1];
     return hit->found;
 }

@@ -148,8 +148,8 @@ static void add_piece(const Softs *softs, const Soft *soft, const cairn_nearby_c
     }
     if (is_dynamic(place)) return;
     sign(work, obstacle.corners, sizeof obstacle.corners), sign(work, &obstacle.belt, sizeof obstacle.belt);
-    sign(work, &obstacle.friction, sizeof obstacle.friction),
-        sign(work, &obstacle.transform, sizeof obstacle.transform);
+    sign(work, &obstacle.friction, sizeof obstacle.friction);
+    sign(work, &obstacle.transform, sizeof obstacle.transform);
     if (piece->shape)
         sign(work, &piece->shape->bounds, sizeof(Bounds)), sign(work, &piece->shape->volume, sizeof(double));
 }
@@ -178,7 +178,9 @@ bool cn_gather_for_soft(Softs *softs, Soft *soft, float fastest) {
     const cairn_air air = cairn_world_air(softs->world);
     const float swept = SPEEDING_UP * step_length_of(softs);
     cn_drop_obstacles(work);
-    work->signature = 1, work->stirred = !state->awake.settings.sleep, work->held = false,
+    work->signature = 1;
+    work->stirred = !state->awake.settings.sleep;
+    work->held = false;
     work->heaviest = work->darting = 0;
     sign(work, &state->awake.settings.gravity, sizeof(Vec3)), sign(work, &air, sizeof air);
     find_reach(softs, soft);

@@ -63,7 +63,7 @@ static bool comes_near(const Probing *probing, const Face *face, const Vec3 corn
     float own = 0, closing = 0;
     for (int k = 0; k < 3; k++) {
         const Vec3 velocity = soft->particles.items[face->corners[k]].move;
-        own = max_f(own, vec_length_squared(velocity)),
+        own = max_f(own, vec_length_squared(velocity));
         closing = max_f(closing, vec_length_squared(vec_sub(velocity, obstacle->velocity)));
     }
     const Bounds box =
@@ -155,7 +155,8 @@ static bool solve_poke(const SoftGroup *group, const Soft *soft, Poke *poke) {
     UNROLL for (int k = 0; k < 3; k++) {
         const Particle *particle = &soft->particles.items[face->corners[k]];
         const Vec3 relative = vec_sub(particle->move, carried);
-        corners[k] = particle->place, ends[k] = vec_add(particle->place, relative),
+        corners[k] = particle->place;
+        ends[k] = vec_add(particle->place, relative);
         farthest = vec_max(farthest, vec_abs(relative));
     }
     // As it turns, another part of it may come to be the nearest.
@@ -172,7 +173,8 @@ static bool solve_poke(const SoftGroup *group, const Soft *soft, Poke *poke) {
     UNROLL for (int k = 0; k < 3; k++) {
         const Particle *particle = &soft->particles.items[face->corners[k]];
         const float share = poke->weights.raw[k];
-        place = vec_madd(place, particle->place, share), move = vec_madd(move, particle->move, share),
+        place = vec_madd(place, particle->place, share);
+        move = vec_madd(move, particle->move, share);
         weight += share * share * particle->weight;
     }
     const Vec3 shove = cn_press_on_wall(group, obstacle, &poke->wall,

@@ -233,7 +233,10 @@ static bool stay_apart(const Touch *touch, const Vec3 at[4], float thickness) {
     float lowest = INFINITY, highest = -INFINITY;
     UNROLL for (uint32_t k = 0; k < 4; k++) {
         const float height = vec_dot(touch->normal, vec_add(at[k], touch->particles[k]->move));
-        k < touch->split ? (void)(lowest = min_f(lowest, height)) : (void)(highest = max_f(highest, height));
+        if (k < touch->split)
+            lowest = min_f(lowest, height);
+        else
+            highest = max_f(highest, height);
     }
     return lowest - highest >= thickness;
 }

@@ -31,9 +31,10 @@ FORCE_INLINE Vec3 press(const SoftGroup *group, const Obstacle *obstacle, const 
     if (!(depth > 0)) return vec_zero();
     const float load = depth / (weight + response_of(carrier, wall->arm, wall->normal));
     const Vec3 shove = vec_scale(wall->normal, load);
-    if (carrier->is_dynamic)
-        shove_carrier(carrier, wall->arm, vec_negate(shove), h),
-            relative = vec_sub(move, carried_move(carrier, wall->arm, h));
+    if (carrier->is_dynamic) {
+        shove_carrier(carrier, wall->arm, vec_negate(shove), h);
+        relative = vec_sub(move, carried_move(carrier, wall->arm, h));
+    }
     const Vec3 slip = vec_across(vec_madd(relative, obstacle->belt, -h), wall->normal);
     const float length = max_f(vec_length(slip), 1e-15f);
     const Vec3 direction = vec_scale(slip, 1 / length);
@@ -110,8 +111,8 @@ static void set_watch(const SoftGroup *group, const Soft *soft, uint32_t particl
         watch[(WATCH_FROM + k) * BLOCK] = from.raw[k],
                                  watch[(WATCH_NORMAL + k) * BLOCK] = normal.raw[k],
                                  watch[(WATCH_RUN + k) * BLOCK] = run.raw[k];
-    watch[(size_t)WATCH_LIMIT * BLOCK] = leeway + group->travel - group->stride,
-                                watch[(size_t)WATCH_OFFSET * BLOCK] = is_plain ? wall->offset : 0;
+    watch[(size_t)WATCH_LIMIT * BLOCK] = leeway + group->travel - group->stride;
+    watch[(size_t)WATCH_OFFSET * BLOCK] = is_plain ? wall->offset : 0;
     watch[(size_t)WATCH_FRICTION * BLOCK] = is_plain ? obstacle->friction : walls ? OTHER_WALLS : 0;
     work->wall_counts.items[particle] = (uint8_t)walls;
 }
@@ -122,9 +123,10 @@ static void find_walls(const SoftGroup *group, const Soft *soft, uint32_t partic
     const float radius = soft->settings.radius, pace = vec_length(move) + group->stride,
                 slide = nearness_for(soft) + pace;
     Lookout lookout;
-    lookout.group = group, lookout.obstacles = work->obstacles.items,
+    lookout.group = group;
+    lookout.obstacles = work->obstacles.items;
     lookout.place = soft->particles.items[particle].place;
-    lookout.close = radius + slide,
+    lookout.close = radius + slide;
     lookout.clear = lookout.close + 1.5f * pace * (float)(group->substeps - group->taken);
     lookout.count = 0;
     if (work->pin_of.items[particle] == NONE)

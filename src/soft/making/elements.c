@@ -59,9 +59,9 @@ static void measure_triangle(Weaving *weaving, Element *triangle) {
                weft = vec_cross(normal, warp);
     const float area = vec_length(vec_cross(a, b)) / 2;
     float *numbers = triangle->numbers;
-    numbers[TRIANGLE_U1] = vec_dot(b, weft) / (2 * area),
+    numbers[TRIANGLE_U1] = vec_dot(b, weft) / (2 * area);
     numbers[TRIANGLE_U2] = -vec_dot(a, weft) / (2 * area);
-    numbers[TRIANGLE_V1] = -vec_dot(b, warp) / (2 * area),
+    numbers[TRIANGLE_V1] = -vec_dot(b, warp) / (2 * area);
     numbers[TRIANGLE_V2] = vec_dot(a, warp) / (2 * area);
     numbers[TRIANGLE_INVERSE_AREA] = 1 / area;
     count_in(weaving, area,

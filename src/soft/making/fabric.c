@@ -58,9 +58,10 @@ static void share_mass(Fabric *fabric) {
         for (uint32_t k = 0; k < corners; k++) shares[cell[k]] += size * (parts[k] / sum);
         whole += (double)size;
     }
-    for (uint32_t i = 0; i < fabric->shares.count; i++)
-        shares[i] = max_f(shares[i], (float)(LEAST_MASS * whole / fabric->shares.count)),
+    for (uint32_t i = 0; i < fabric->shares.count; i++) {
+        shares[i] = max_f(shares[i], (float)(LEAST_MASS * whole / fabric->shares.count));
         raised += (double)shares[i];
+    }
     for (uint32_t i = 0; i < fabric->shares.count; i++) shares[i] = (float)((double)shares[i] / raised);
     fabric->size = (float)whole;
 }
@@ -173,8 +174,10 @@ static void release_elements(Memory *memory, Elements *elements) {
 void cn_release_fabric(Memory *memory, Fabric *fabric) {
     cn_release_pattern(memory, &fabric->pattern);
     array_release(memory, &fabric->shares), array_release(memory, &fabric->vertex_of);
-    array_release(memory, &fabric->triangles), array_release(memory, &fabric->faces),
-        release_elements(memory, &fabric->facings);
-    release_elements(memory, &fabric->cells), release_elements(memory, &fabric->hinges),
-        release_elements(memory, &fabric->quads);
+    array_release(memory, &fabric->triangles);
+    array_release(memory, &fabric->faces);
+    release_elements(memory, &fabric->facings);
+    release_elements(memory, &fabric->cells);
+    release_elements(memory, &fabric->hinges);
+    release_elements(memory, &fabric->quads);
 }

@@ -121,9 +121,10 @@ static void fit_once(Filling *filling, const uint32_t *outer, Vec3 *before, floa
         for (const uint32_t *cell = solid->cells.items; cell < solid->cells.items + solid->cells.count;
              cell += 4) {
             if (cn_cell_size(rest, cell, 4) >= least) continue;
-            for (int k = 0; k < 4; k++)
-                changed |= !vec_is_zero(vec_sub(rest[cell[k]], before[cell[k]])),
-                    rest[cell[k]] = before[cell[k]];
+            for (int k = 0; k < 4; k++) {
+                changed |= !vec_is_zero(vec_sub(rest[cell[k]], before[cell[k]]));
+                rest[cell[k]] = before[cell[k]];
+            }
         }
     }
 }

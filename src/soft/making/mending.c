@@ -176,7 +176,8 @@ bool cn_orient(Memory *memory, Pattern *pattern, cairn_error *error) {
         done = winding.fates.items[i] || wind_piece(&winding, i, error);
     for (uint32_t i = 0; done && i < winding.fates.count; i++)
         if (winding.fates.items[i] == TURNED) turn_over(pattern->cells.items + 3 * (size_t)i);
-    array_release(memory, &winding.next), array_release(memory, &winding.queue),
-        array_release(memory, &winding.fates);
+    array_release(memory, &winding.next);
+    array_release(memory, &winding.queue);
+    array_release(memory, &winding.fates);
     return done && (!is_closed(pattern->kind) || face_out(pattern, error));
 }

@@ -54,9 +54,10 @@ static bool take_shape(Memory *memory, const cairn_shape *shape, Pattern *patter
            array_resize(memory, &pattern->rest, 3 * (uint64_t)count) &&
            array_resize(memory, &pattern->cells, 3 * (uint64_t)count) &&
            cairn_shape_triangles(shape, &tessellation, triangles.items, count, &count, NULL) == CAIRN_OK;
-    for (uint32_t i = 0; done && i < 3 * count; i++)
-        pattern->rest.items[i] = vec_import(triangles.items[i / 3].corners[i % 3]),
+    for (uint32_t i = 0; done && i < 3 * count; i++) {
+        pattern->rest.items[i] = vec_import(triangles.items[i / 3].corners[i % 3]);
         pattern->cells.items[i] = i;
+    }
     array_release(memory, &triangles);
     return done || fail_making(error);
 }
