@@ -51,9 +51,9 @@ bool cn_prepare_sleep(State *state, const Islands *islands, SleepScratch *scratc
     uint32_t movers = 0, colliders = 0, manifolds = 0;
     for (uint32_t i = islands->list.count; i--;) {
         if (scratch->beds.items[i] == NONE) continue;
-        if (movers >= quota)
+        if (movers >= quota) {
             scratch->beds.items[i] = NONE, scratch->candidates--, scratch->next_quota = quota;
-        else {
+        } else {
             movers += islands->list.items[i].movers;
             manifolds += shared_get(&islands->list.items[i].manifolds);
         }

@@ -40,9 +40,9 @@ cairn_vehicle_def cairn_car_defaults(cairn_wheel_def wheels[4], cairn_axle_def a
     for (int i = 0; i < 4; i++) {
         wheels[i] = cairn_wheel_defaults();
         wheels[i].position = (cairn_vec3){i % 2 ? -0.8f : 0.8f, 0, i < 2 ? 1.3f : -1.3f};
-        if (i < 2)
+        if (i < 2) {
             wheels[i].max_steer = 0.6f;
-        else {
+        } else {
             wheels[i].brake_torque = 900;
             wheels[i].handbrake_torque = 3000;
             wheels[i].tyre.friction = 3;
