@@ -142,8 +142,8 @@ typedef struct {
     IndexArray watch_places; // by pair, if it is watched
     ARRAY(Manifold) manifolds;
     ARRAY(Link) links; // by manifold
-    Marks
-        changed_pairing; // for the caches, the keys, the watched pairs and the links, which are marked whole
+    // For the caches, the keys, the watched pairs and the links, which are marked whole.
+    Marks changed_pairing;
     ARRAY(ActiveJoint) joints;
     IndexArray disturbed; // bodies; it has room for them all
     ARRAY(Target) targets;
@@ -215,8 +215,8 @@ static inline void mark_body(State *state, uint32_t body) {
 }
 
 static inline void mark_joint(State *state, uint32_t joint) {
-    mark_record(&state->catalog.changed.joints, joint),
-        mark_record(&state->sleeping.changed.joint_places, joint);
+    mark_record(&state->catalog.changed.joints, joint);
+    mark_record(&state->sleeping.changed.joint_places, joint);
 }
 
 static inline Collider *edit_collider(Catalog *catalog, uint32_t index) {

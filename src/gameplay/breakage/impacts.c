@@ -62,8 +62,8 @@ cairn_status cairn_body_set_breakable(cairn_world *world, cairn_body body, const
     const cairn_collider collider = first_collider(world, body);
     const bool reported = old ? old->reported_before
                               : collider.id && cairn_collider_flags(world, collider) & CAIRN_REPORT_IMPACTS;
-    cairn_shape *pieces =
-        cairn_shape_retain(def ? def->pieces : NULL); // the old record may hold the last reference
+    // The old record may hold the last reference.
+    cairn_shape *pieces = cairn_shape_retain(def ? def->pieces : NULL);
     if (old) cn_remove_entry(table, &old->entry);
     if (def) {
         Breakable breakable = {{body.id, .body = body}, *def, reported};
@@ -125,7 +125,7 @@ static cairn_shape *pieces_for(Call *call, const cairn_breakable_def *def, const
     const cairn_allocator allocator = cairn_world_allocator(call->world);
     cairn_fracture_def fracture = cairn_fracture_defaults();
     fracture.site_count = def->piece_count, fracture.crowding = def->crowding;
-    fracture.focus = vec_export(pose_unapply(&pose, event->point)),
+    fracture.focus = vec_export(pose_unapply(&pose, event->point));
     fracture.seed = mix_word(event->body.id, event->step);
     return cairn_shape_fracture(cairn_collider_shape(call->world, collider), &fracture, &allocator,
                                 &call->error);

@@ -44,8 +44,8 @@ static bool read_shape(Cutter *cutter, const cairn_shape *shape) {
         !array_reserve(&cutter->memory, &cutter->sides, count) ||
         cairn_shape_triangles(shape, &tessellation, cutter->triangles.items, count, &count, NULL) != CAIRN_OK)
         return false;
-    const double least_area =
-        WELDING_SHARE * cutter->size * cutter->size / 10; // a sliver's plane is mostly rounding
+    // A sliver's plane is mostly rounding.
+    const double least_area = WELDING_SHARE * cutter->size * cutter->size / 10;
     for (uint32_t i = 0; i < count; i++) {
         const cairn_vec3 *corners = cutter->triangles.items[i].corners;
         const Point first = precise(vec_import(corners[0]));
@@ -252,10 +252,12 @@ static cairn_shape *fracture(const cairn_shape *shape, const cairn_fracture_def 
     cairn_shape *pieces = done ? cairn_shape_compound(&compound, allocator, error) : NULL;
     Memory *memory = &cutter.memory;
     for (uint32_t i = 0; i < cutter.pieces.count; i++) cairn_shape_release(cutter.pieces.items[i].shape);
-    array_release(memory, &cutter.triangles), array_release(memory, &cutter.sides),
-        array_release(memory, &cutter.walls);
-    array_release(memory, &cutter.sites), array_release(memory, &cutter.polygon),
-        array_release(memory, &cutter.spare);
+    array_release(memory, &cutter.triangles);
+    array_release(memory, &cutter.sides);
+    array_release(memory, &cutter.walls);
+    array_release(memory, &cutter.sites);
+    array_release(memory, &cutter.polygon);
+    array_release(memory, &cutter.spare);
     array_release(memory, &cutter.corners), array_release(memory, &cutter.pieces);
     return pieces;
 }

@@ -12,16 +12,14 @@ LANE_INLINE Lane get(const Four four) { return load_lanes(four); }
 LANE_INLINE LaneVec get_vector(const FourVectors *v) {
     return (LaneVec){get(v->raw[0]), get(v->raw[1]), get(v->raw[2])};
 }
-LANE_INLINE LaneVec spread(cairn_vec3 v) { return (LaneVec){splat(v.x), splat(v.y), splat(v.z)}; }
-
 // ---- The bodies
 
 // The motion of each footprint on the chassis, less the ground's: its velocity, or else its displacement.
 LANE_INLINE LaneVec motion_at(const Drive *drive, uint32_t index, const cairn_coupled_body *bodies,
                               bool velocity) {
-    const LaneVec own = v_add(spread(velocity ? bodies->velocity : bodies->moved),
-                              v_cross(spread(velocity ? bodies->angular_velocity : bodies->turned),
-                                      get_vector(&drive->quads[index].arm)));
+    const LaneVec linear = v_splat(vec_import(velocity ? bodies->velocity : bodies->moved));
+    const LaneVec angular = v_splat(vec_import(velocity ? bodies->angular_velocity : bodies->turned));
+    const LaneVec own = v_add(linear, v_cross(angular, get_vector(&drive->quads[index].arm)));
     if (!drive->ground_moves) return own;
     FourVectors under = {{{0}}};
     for (uint32_t i = 0; i < QUAD && index * QUAD + i < drive->rig.wheel_count; i++) {
@@ -171,8 +169,8 @@ LANE_INLINE void solve_brakes(Quad *quad, Tread tread, Lane speed, Lane kick, La
     const Lane high = choose(both(eases, greater(speed, zero())), negate(rolling), strength);
     Lane spin = get(quad->spin), needed = add(old, divide(sub(held_spin, spin), turning)),
          braked[2] = {zero(), zero()};
-    const Lane doubt =
-        mul(radius, add(tread.grip, magnitude(tread.held[ALONG]))); // the most that the tyre can change it
+    // The most that the tyre can change it.
+    const Lane doubt = mul(radius, add(tread.grip, magnitude(tread.held[ALONG])));
     const Mask may_hold = both(less_equal(low, add(needed, doubt)), less_equal(sub(needed, doubt), high));
     if (any(may_hold)) {
         tread.slips[ALONG] = msub(speed, held_spin, radius);
@@ -181,7 +179,7 @@ LANE_INLINE void solve_brakes(Quad *quad, Tread tread, Lane speed, Lane kick, La
     }
     const Lane torque = clamp(needed, low, high);
     spin = madd(spin, sub(torque, old), turning);
-    tread.slips[ALONG] = msub(speed, spin, radius),
+    tread.slips[ALONG] = msub(speed, spin, radius);
     tread.responses[ALONG] = madd(tread.responses[ALONG], square(radius), turning);
     find_forces(&tread, forces);
     UNROLL for (int i = 0; i < 2; i++) forces[i] =
@@ -208,8 +206,8 @@ void cn_solve_tyres(const Drive *drive, uint32_t index, cairn_coupled_body *bodi
     solve_brakes(quad, tread, rates[ALONG], kick, forces);
 
     store_lanes(quad->speed, choose(greater(get(quad->touching), zero()), rates[ALONG], get(quad->speed)));
-    store_lanes(quad->slips[ALONG], msub(rates[ALONG], get(quad->spin), radius)),
-        store_lanes(quad->slips[ACROSS], rates[ACROSS]);
+    store_lanes(quad->slips[ALONG], msub(rates[ALONG], get(quad->spin), radius));
+    store_lanes(quad->slips[ACROSS], rates[ACROSS]);
     store_lanes(quad->angle, madd(get(quad->angle), get(quad->spin), splat(substep->drift)));
     UNROLL for (int k = 0; k < DIRECTIONS; k++) {
         const Lane held = get(quad->forces[k]);

@@ -59,9 +59,9 @@ static void measure_triangle(Weaving *weaving, Element *triangle) {
                weft = vec_cross(normal, warp);
     const float area = vec_length(vec_cross(a, b)) / 2;
     float *numbers = triangle->numbers;
-    numbers[TRIANGLE_U1] = vec_dot(b, weft) / (2 * area),
+    numbers[TRIANGLE_U1] = vec_dot(b, weft) / (2 * area);
     numbers[TRIANGLE_U2] = -vec_dot(a, weft) / (2 * area);
-    numbers[TRIANGLE_V1] = -vec_dot(b, warp) / (2 * area),
+    numbers[TRIANGLE_V1] = -vec_dot(b, warp) / (2 * area);
     numbers[TRIANGLE_V2] = vec_dot(a, warp) / (2 * area);
     numbers[TRIANGLE_INVERSE_AREA] = 1 / area;
     count_in(weaving, area,
@@ -167,8 +167,8 @@ static void add_hinge(Weaving *weaving, Element hinge, int edges, float size) {
         const Vec3 part = vec_scale(edge_of(weaving, &hinge, k + 1), weights[k]);
         sum = vec_add(sum, part), scale += vec_length(part);
     }
-    hinge.numbers[HINGE_REST] =
-        vec_length(sum) > 1e-4f * scale ? vec_length(sum) : 0; // flat, but for rounding
+    // One that is flat but for rounding counts as flat.
+    hinge.numbers[HINGE_REST] = vec_length(sum) > 1e-4f * scale ? vec_length(sum) : 0;
     hinge.numbers[HINGE_SIZE] = size;
     count_in(weaving, size, response_of(weaving, &hinge, weights, edges) / size, 0);
     *array_push(&weaving->list) = hinge;
