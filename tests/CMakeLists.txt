@@ -22,7 +22,7 @@ function(cairn_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core broadphase collision dynamics gameplay soft saves scenes truth docs)
+foreach(folder core broadphase collision dynamics gameplay soft saves scenes truth limits docs)
   add_subdirectory(${folder})
 endforeach()
 if(CAIRN_BUILD_IO)

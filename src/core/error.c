@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 const char *cairn_version(void) { return CAIRN_VERSION; }
 
@@ -64,13 +65,26 @@ bool cn_check_cookie(cairn_error *error, const char *defaults_function, uint32_t
            cn_fail(error, CAIRN_INVALID_ARGUMENT, "the def did not start from %s()", defaults_function);
 }
 
+// The fewest digits, from the usual six, at which a value reads differently from the bound that it is past.
+static int digits_to_tell(double value, double bound) {
+    int digits = 6;
+    for (char texts[2][32]; digits < DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(texts[0], sizeof texts[0], "%.*g", digits, value);
+        (void)snprintf(texts[1], sizeof texts[1], "%.*g", digits, bound);
+        if (strcmp(texts[0], texts[1]) != 0) break;
+    }
+    return digits;
+}
+
 static bool check_part(cairn_error *error, const char *field, const char *part, double value, double low,
                        double high) {
     if (value >= low && value <= high) return true;
     if (isnan(value)) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is NaN", field, part);
     if (isinf(value)) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is infinite", field, part);
-    return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is %g, but must be from %g to %g", field, part, value,
-                   low, high);
+    if (!error) return false;
+    const int digits = digits_to_tell(value, value < low ? low : high);
+    return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is %.*g, but must be from %.*g to %.*g", field, part,
+                   digits, value, value < low ? digits : 6, low, value < low ? 6 : digits, high);
 }
 
 bool cn_check_range(cairn_error *error, const char *field, double value, double low, double high) {
