@@ -95,7 +95,7 @@ static bool xml_elements(double x) {
     return is_scene("a.dae", "</extra></COLLADA>");
 }
 
-// A path at the limit gets as far as the search for its file.
+// A path at the limit gets as far as needing `side_files`.
 static bool path_bytes(double x) {
     start(x, GLTF "'buffers':[{'byteLength':36,'uri':'");
     put("a", x - (double)strlen("a.gltf"));
@@ -103,7 +103,7 @@ static bool path_bytes(double x) {
                        "'componentType':5126,'count':3,'type':'VEC3'}],'meshes':[{'primitives':[{"
                        "'attributes':{'POSITION':0}}]}],'nodes':[{'mesh':0}]}");
     if (trial.error.status == EXCEEDED) return false;
-    assert_int_equal(trial.error.status, CAIRN_SYSTEM_ERROR);
+    assert_int_equal(trial.error.status, CAIRN_UNSUPPORTED);
     trial.error = (cairn_error){0};
     return true;
 }
@@ -111,7 +111,8 @@ static bool path_bytes(double x) {
 // ---- glTF's physics
 
 static bool collision_systems(double x) {
-    start(8 * x, GLTF PHYSICS "{'collisionFilters':[{'collideWithSystems':['first'");
+    start(8 * x, GLTF "'nodes':[{" PHYSICS "{'motion':{'mass':1}}}}]," PHYSICS
+                      "{'collisionFilters':[{'collideWithSystems':['first'");
     for (int i = 1; i < x; i++) put_number(",'", i, "'");
     return is_scene("a.gltf", "]}]}}}");
 }

@@ -278,7 +278,7 @@ int main(int count, char **arguments) {
         {REAL(character_speed, 1000, 0, "velocity.x is")},
         {COUNT(generations, 8, INVALID, "generations is 9")},
         {COUNT(rope_vertices, 1048576, EXCEEDED, "columns is 1048577"), .cheaper = 1000},
-        {COUNT(cloth_rows, 1024, EXCEEDED, "rows is 1025"), .cheaper = 2},
+        {COUNT(cloth_rows, 1024, EXCEEDED, "rows is 1025"), .cheaper = 4},
         {REAL(soft_size, 1e4, 0, "vertices[1]")},
         {REAL(soft_speed, 1000, 0, "velocity.x is")},
         {REAL(soft_mass, 1e-6, 1, "mass is")},

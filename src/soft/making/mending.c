@@ -100,10 +100,11 @@ bool cn_weed(Memory *memory, Pattern *pattern, uint32_t corners, cairn_error *er
     if (done) drop_loose_particles(pattern, sorted.items);
     array_release(memory, &sorted), array_release(memory, &firsts);
     if (!done) return fail_making(error);
-    return cells->count || cn_fail(error, CAIRN_INVALID_ARGUMENT, "no %s",
-                                   corners == 2   ? "segment has any length"
-                                   : corners == 3 ? "triangle has any area"
-                                                  : "tetrahedron has any volume");
+    return cells->count ||
+           cn_fail(error, CAIRN_INVALID_ARGUMENT, "no %s",
+                   corners == 2   ? "segment has any length"
+                   : corners == 3 ? "triangle has any area, or is a thousandth as wide as long"
+                                  : "tetrahedron has any volume, or is more than a sliver");
 }
 
 // ---- Winding
