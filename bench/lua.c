@@ -15,7 +15,7 @@
 
 cairn_world *engine_world(void);
 
-enum { STEPS = 100, RUNS = 5 };
+enum { STEPS = 100, RUNS = 6 };
 enum { FROM_C, FROM_LUA, READING, COSTS };
 
 static const char script[] = "local world, poses = ..., {}\n"
@@ -36,8 +36,8 @@ static double time_step(cairn_world *world) {
 
 static int bytes_in(lua_State *lua) { return 1024 * lua_gc(lua, LUA_GCCOUNT) + lua_gc(lua, LUA_GCCOUNTB); }
 
-// Returns the bytes of garbage.
-static int run_both(double best[STEPS][COSTS]) {
+// Returns the bytes of garbage. Whichever goes second finds the code warm, so runs differ in which does.
+static int run_both(double best[STEPS][COSTS], bool lua_first) {
     cairn_world *worlds[2] = {cairn_world_create(NULL, NULL), cairn_world_create(NULL, NULL)};
     lua_State *lua = luaL_newstate();
     cairn_world_copy(worlds[0], engine_world()), cairn_world_copy(worlds[1], engine_world());
@@ -46,8 +46,9 @@ static int run_both(double best[STEPS][COSTS]) {
     lua_gc(lua, LUA_GCSTOP), time_step(worlds[0]), time_call(lua, 1), time_call(lua, 2);
     const int before = bytes_in(lua);
     for (int step = 0; step < STEPS; step++) {
+        if (lua_first) best[step][FROM_LUA] = fmin(best[step][FROM_LUA], time_call(lua, 1));
         best[step][FROM_C] = fmin(best[step][FROM_C], time_step(worlds[0]));
-        best[step][FROM_LUA] = fmin(best[step][FROM_LUA], time_call(lua, 1));
+        if (!lua_first) best[step][FROM_LUA] = fmin(best[step][FROM_LUA], time_call(lua, 1));
         best[step][READING] = fmin(best[step][READING], time_call(lua, 2));
     }
     const int garbage = bytes_in(lua) - before;
@@ -63,7 +64,7 @@ static void time_scene(const char *name) {
     while (strcmp(scene->name, name) != 0) scene++;
     begin(G, 1, scene->sleep), scene->build(), engine_built(), run(30);
     for (int i = 0; i < STEPS * COSTS; i++) best[i / COSTS][i % COSTS] = INFINITY;
-    for (int i = 0; i < RUNS; i++) garbage += run_both(best);
+    for (int i = 0; i < RUNS; i++) garbage += run_both(best, i % 2);
     for (int i = 0; i < STEPS * COSTS; i++) means[i % COSTS] += best[i / COSTS][i % COSTS] / STEPS;
     const uint32_t bodies = cairn_world_counters(engine_world()).bodies;
     printf("| %s | %u | %.4g | %.4g | %.3f | %.3f | %d |\n", name, bodies, means[FROM_C], means[FROM_LUA],

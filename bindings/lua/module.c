@@ -28,10 +28,10 @@
     PART(world_body_methods)                                                                                 \
     PART(world_joint_methods)                                                                                \
     PART(world_query_methods)                                                                                \
-    PART(world_contact_methods) PART(event_methods) PART(draw_methods) PART(world_history_methods)           \
-        PART(world_character_methods) PART(world_vehicle_methods) PART(world_ragdoll_methods)                \
-            PART(world_water_methods) PART(world_air_methods) PART(world_breakage_methods)                   \
-                PART(world_soft_methods)
+    PART(world_contact_methods)                                                                              \
+    PART(event_methods) PART(draw_methods) PART(world_history_methods) PART(world_character_methods)         \
+        PART(world_vehicle_methods) PART(world_ragdoll_methods) PART(world_water_methods)                    \
+            PART(world_air_methods) PART(world_breakage_methods) PART(world_soft_methods)
 #define BODY_LISTS(PART)                                                                                     \
     PART(body_methods) PART(body_contact_methods) PART(body_character_methods) PART(body_breakage_methods)
 #define SHAPE_LISTS(PART)                                                                                    \

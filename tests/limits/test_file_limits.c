@@ -98,7 +98,7 @@ static bool xml_elements(double x) {
 // A path at the limit gets as far as needing `side_files`.
 static bool path_bytes(double x) {
     start(x, GLTF "'buffers':[{'byteLength':36,'uri':'");
-    put("a", x - (double)strlen("a.gltf"));
+    put("a", x);
     is_scene("a.gltf", "'}],'bufferViews':[{'buffer':0,'byteLength':36}],'accessors':[{'bufferView':0,"
                        "'componentType':5126,'count':3,'type':'VEC3'}],'meshes':[{'primitives':[{"
                        "'attributes':{'POSITION':0}}]}],'nodes':[{'mesh':0}]}");
