@@ -16,26 +16,23 @@
 #define IO_LISTS(PART)
 #endif
 
-#define MODULE_LISTS(PART)                                                                                   \
-    PART(world_functions)                                                                                    \
-    PART(shape_functions)                                                                                    \
-    PART(path_functions)                                                                                     \
-    PART(contact_functions)                                                                                  \
+// clang-format off
+#define MODULE_LISTS(PART) \
+    PART(world_functions) PART(shape_functions) PART(path_functions) PART(contact_functions) \
     PART(history_functions) PART(vehicle_functions) PART(ragdoll_functions) IO_LISTS(PART)
-#define WORLD_LISTS(PART)                                                                                    \
-    PART(world_methods)                                                                                      \
-    PART(step_methods)                                                                                       \
-    PART(world_body_methods)                                                                                 \
-    PART(world_joint_methods)                                                                                \
-    PART(world_query_methods)                                                                                \
-    PART(world_contact_methods)                                                                              \
-    PART(event_methods) PART(draw_methods) PART(world_history_methods) PART(world_character_methods)         \
-        PART(world_vehicle_methods) PART(world_ragdoll_methods) PART(world_water_methods)                    \
-            PART(world_air_methods) PART(world_breakage_methods) PART(world_soft_methods)
-#define BODY_LISTS(PART)                                                                                     \
-    PART(body_methods) PART(body_contact_methods) PART(body_character_methods) PART(body_breakage_methods)
-#define SHAPE_LISTS(PART)                                                                                    \
-    PART(shape_methods) PART(shape_query_methods) PART(shape_history_methods) PART(shape_breakage_methods)
+#define WORLD_LISTS(PART) \
+    PART(world_methods) PART(step_methods) PART(world_body_methods) PART(world_joint_methods) \
+    PART(world_query_methods) PART(world_contact_methods) PART(event_methods) PART(draw_methods) \
+    PART(world_history_methods) PART(world_character_methods) PART(world_vehicle_methods) \
+    PART(world_ragdoll_methods) PART(world_water_methods) PART(world_air_methods) \
+    PART(world_breakage_methods) PART(world_soft_methods)
+#define BODY_LISTS(PART) \
+    PART(body_methods) PART(body_contact_methods) PART(body_character_methods) \
+    PART(body_breakage_methods)
+#define SHAPE_LISTS(PART) \
+    PART(shape_methods) PART(shape_query_methods) PART(shape_history_methods) \
+    PART(shape_breakage_methods)
+// clang-format on
 
 GATHER(module, MODULE_LISTS);
 GATHER(world, WORLD_LISTS);
@@ -114,7 +111,7 @@ int luaopen_cairn(lua_State *lua) {
         &cl_vehicle_class, &cl_ragdoll_class,  &cl_water_class, &cl_airfoil_class,  &cl_thruster_class};
     luaL_checkversion(lua);
     cl_add_scratch(lua);
-    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) cl_add_class(lua, classes[i]);
+    for (size_t i = 0; i < sizeof classes / sizeof(const Class *); i++) cl_add_class(lua, classes[i]);
 #if defined(HAS_IO)
     cl_add_class(lua, &cl_scene_class), cl_add_class(lua, &cl_geometry_class);
 #endif

@@ -86,7 +86,7 @@ static int find_handle(Call *call) {
         &cl_body_class,    &cl_collider_class, &cl_joint_class, &cl_soft_class,    &cl_character_class,
         &cl_vehicle_class, &cl_ragdoll_class,  &cl_water_class, &cl_airfoil_class, &cl_thruster_class};
     const char *name = TEXT(2);
-    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++)
+    for (size_t i = 0; i < sizeof classes / sizeof(const Class *); i++)
         if (strcmp(name, classes[i]->name) == 0)
             return cl_push_handle(call->lua, WORLD_SLOT, classes[i], ARG(3, u64)), 1;
     cl_fail(call, "argument 1 is \"%.60s\", but must be a kind of handle, such as \"body\"", name);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define PLAIN_TYPE(name, reader, pusher)                                                                     \
-    const Type cl_##name##_type = {sizeof(name##_value), reader, .push = pusher}
+    const Type cl_##name##_type = {sizeof(name##_value), reader, .push = (pusher)}
 
 // ---- Booleans, reals and text
 

@@ -10,7 +10,7 @@ enum { LONGEST_LIST = 1 << 29, SLOTS_A_LEVEL = 10, PLACE_SIZE = 160 };
 
 // "material.friction" in a table of fields, and otherwise "argument 2[7].x".
 static void write_place(const Place *place, char *text) {
-    const bool is_named = place->field && !place->outer->outer && strlen(place->field) > 1;
+    const bool is_named = place->field && place->outer && !place->outer->outer && strlen(place->field) > 1;
     if (place->outer && !is_named) write_place(place->outer, text);
     const size_t used = strlen(text);
     if (place->field)
