@@ -11,7 +11,7 @@
 
 // By its nearest vertex, unless that is pinned already.
 static void pinch(Hand *hand, const cairn_world *world, const cairn_hit *hit) {
-    double nearest = INFINITY;
+    double nearest = (double)INFINITY;
     for (uint32_t i = cairn_soft_state_of(world, hit->soft).vertex_count; i--;) {
         const cairn_point at = cairn_soft_position(world, hit->soft, i);
         const double distance = hypot(hypot(at.x - hit->point.x, at.y - hit->point.y), at.z - hit->point.z);

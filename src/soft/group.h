@@ -129,7 +129,7 @@ static inline float pressure_at(const Soft *soft, float volume) {
 
 // A pin within a step.
 typedef struct Hold {
-    uint32_t carrier; // NONE if its body is gone
+    uint32_t carrier; // NONE if its body is gone or disabled
     Vec3 centre, arm; // its carrier's, and from there to its point, as the step began
     Vec3 lag;         // from that point to its particle then, which closes over the step
     Vec3 at, lever;   // where it would hold its particle if its carrier stopped now; and the arm now

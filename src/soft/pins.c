@@ -1,11 +1,36 @@
 // Pins, and the tethers that lead to them. A pinned particle is brought back in each substep, and what that
 // takes is the force on its pin.
-#include "cairn/body.h"
 #include "soft/group.h"
 
 #include <string.h>
 
 #define HEAVIEST_PINNED 1024.0f // times its own mass
+
+// A load that is put out of its tether's reach is drawn in by this share of the excess a second. So from
+// under a metre it arrives more slowly than gravity can stop it.
+#define REELING_RATE 5.0f
+#define REELED_AT_ONCE 0.002f // m
+
+static bool is_on_dynamic(const SoftGroup *group, const Hold *hold) {
+    return hold->carrier != NONE &&
+           group->softs->carriers.items[group->first_carrier + hold->carrier].is_dynamic;
+}
+
+// The pin holds its particle short of its point, by the excess that this step is to leave.
+static void pay_out(const SoftGroup *group, const Soft *soft, uint32_t pin) {
+    Hold *hold = &soft->work->holds.items[pin];
+    const Tether tether = soft->work->tethers.items[soft->pins.items[pin].particle];
+    if (!is_on_dynamic(group, hold) || tether.pin == NONE) return;
+    const Hold *other = &soft->work->holds.items[tether.pin];
+    const Vec3 from = vec_madd(vec_add(other->centre, other->arm), other->lag,
+                               is_on_dynamic(group, other) ? 0 : 1),
+               span = vec_sub(from, vec_add(hold->centre, hold->arm));
+    const float excess = vec_length(span) - (1 + tether_slack(soft)) * tether.length - REELED_AT_ONCE;
+    if (!(excess > 0)) return;
+    const float dt = group->h * (float)group->substeps;
+    const Vec3 short_by = vec_scale(vec_unit_or(span, vec_zero()), excess / (1 + REELING_RATE * dt));
+    hold->centre = vec_add(hold->centre, short_by), hold->lag = vec_sub(hold->lag, short_by);
+}
 
 bool cn_plan_holds(SoftGroup *group, Soft *soft) {
     Softs *softs = group->softs;
@@ -18,7 +43,7 @@ bool cn_plan_holds(SoftGroup *group, Soft *soft) {
         const Pin *pin = &soft->pins.items[i];
         Hold *hold = &work->holds.items[i];
         *hold = (Hold){.carrier = NONE};
-        if (pin->body.id && !cairn_body_exists(softs->world, pin->body)) continue;
+        if (!is_holding(softs->world, pin)) continue;
         hold->carrier = pin->body.id ? cn_find_carrier(group, pin->body) : 0;
         if (hold->carrier == NONE) return false;
         const Pose pose = pin->body.id ? cairn_body_pose(softs->world, pin->body) : pose_identity();
@@ -29,7 +54,10 @@ bool cn_plan_holds(SoftGroup *group, Soft *soft) {
         hold->lag = vec_sub(soft->particles.items[pin->particle].place, vec_add(hold->centre, hold->arm));
         work->pin_of.items[pin->particle] = i;
     }
-    return tether_slack(soft) == INFINITY || cn_plan_tethers(&softs->memory, soft);
+    if (tether_slack(soft) == INFINITY) return true;
+    if (!cn_plan_tethers(&softs->memory, soft)) return false;
+    for (uint32_t i = 0; i < soft->pins.count; i++) pay_out(group, soft, i);
+    return true;
 }
 
 void cn_aim_holds(const SoftGroup *group, Soft *soft) {
@@ -151,7 +179,9 @@ void cn_finish_pins(const SoftGroup *group, Soft *soft) {
         const Hold *hold = &soft->work->holds.items[i];
         const Vec3 force = vec_scale(hold->shoves, per_shove);
         soft->pins.items[i].force = vec_is_finite(force) ? force : vec_zero();
-        if (hold->carrier != NONE) soft->pins.items[kept++] = soft->pins.items[i];
+        const cairn_body body = soft->pins.items[i].body;
+        if (!body.id || cairn_body_exists(group->softs->world, body))
+            soft->pins.items[kept++] = soft->pins.items[i];
     }
     soft->pins.count = kept;
 }

@@ -168,6 +168,7 @@ static bool find_contacts(SoftGroup *group) {
     group->touches = group->touch_capacity ? softs->touches.items + group->first_touch : NULL;
     group->stride = group->travel = cn_stride_of_carriers(group);
     FOR_MEMBERS(soft, group) {
+        if (!cn_find_burials(group, soft)) return false;
         if (soft->work->obstacles.count)
             cairn_world_run_tasks(softs->world, soft->particles.count / BLOCK, BLOCKS_A_CHUNK,
                                   find_first_walls, &(Outlook){group, soft});
@@ -198,7 +199,7 @@ void cn_release_workspace_scratch(Memory *memory, Workspace *work) {
     array_release(memory, &work->obstacles), array_release(memory, &work->obstacle_boxes);
     array_release(memory, &work->watches);
     array_release(memory, &work->walls);
-    array_release(memory, &work->pokes);
+    array_release(memory, &work->pokes), array_release(memory, &work->burials);
     array_release(memory, &work->holds), array_release(memory, &work->pin_of);
     array_release(memory, &work->tethers), array_release(memory, &work->tethered);
     array_release(memory, &work->urges), array_release(memory, &work->areas);

@@ -92,6 +92,7 @@ void cn_save_softs(void *context, cairn_writer *writer) {
         write_list(writer, "rest", CAIRN_VALUE_FLOAT, &pattern->rest.raw, 3);
         write_list(writer, "cells", CAIRN_VALUE_U32, &pattern->cells.raw, 1);
         write_list(writer, "vertices", CAIRN_VALUE_U32, &pattern->particle_of.raw, 1);
+        write_list(writer, "drawn", CAIRN_VALUE_U32, &pattern->drawn.raw, 1);
         write_vectors(writer, "positions", soft, offsetof(Particle, place));
         write_vectors(writer, "velocities", soft, offsetof(Particle, move));
         write_floats(writer, "previous", soft->previous.items, soft->previous.count * sizeof(Vec3));
@@ -125,7 +126,8 @@ static bool same_pattern(const Pattern *a, const Pattern *b) {
     return a->kind == b->kind && vec_is_zero(vec_sub(a->warp, b->warp)) &&
            same_list(&a->rest.raw, &b->rest.raw, sizeof(Vec3)) &&
            same_list(&a->cells.raw, &b->cells.raw, sizeof(uint32_t)) &&
-           same_list(&a->particle_of.raw, &b->particle_of.raw, sizeof(uint32_t));
+           same_list(&a->particle_of.raw, &b->particle_of.raw, sizeof(uint32_t)) &&
+           same_list(&a->drawn.raw, &b->drawn.raw, sizeof(uint32_t));
 }
 
 static bool check_vectors(const Reader *reader, const char *name, const void *vectors, size_t stride,
@@ -144,6 +146,7 @@ static Workspace *read_workspace(Softs *softs, uint64_t id, Reader *reader) {
     seen.rest.raw = read_list(reader, "rest", CAIRN_MAX_SOFT_VERTICES, sizeof(Vec3));
     seen.cells.raw = read_list(reader, "cells", 4 * MOST_CELLS, sizeof(uint32_t));
     seen.particle_of.raw = read_list(reader, "vertices", CAIRN_MAX_SOFT_VERTICES, sizeof(uint32_t));
+    seen.drawn.raw = read_list(reader, "drawn", 3 * MOST_CELLS, sizeof(uint32_t));
     if (has_failed(reader) ||
         (seen.cells.count % corners_of(seen.kind) && !cn_refuse(reader, "its last cell is cut short")))
         return NULL;
@@ -155,7 +158,8 @@ static Workspace *read_workspace(Softs *softs, uint64_t id, Reader *reader) {
     if (!cn_had_room(reader,
                      copy_list(memory, &own.rest.raw, &seen.rest.raw, sizeof(Vec3)) &&
                          copy_list(memory, &own.cells.raw, &seen.cells.raw, sizeof(uint32_t)) &&
-                         copy_list(memory, &own.particle_of.raw, &seen.particle_of.raw, sizeof(uint32_t))) ||
+                         copy_list(memory, &own.particle_of.raw, &seen.particle_of.raw, sizeof(uint32_t)) &&
+                         copy_list(memory, &own.drawn.raw, &seen.drawn.raw, sizeof(uint32_t))) ||
         !check_vectors(reader, "places at rest", own.rest.items, sizeof(Vec3), own.rest.count,
                        2 * FARTHEST_REST)) {
         cn_release_pattern(memory, &own);

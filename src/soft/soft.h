@@ -7,6 +7,7 @@
 #define CAIRN_SOFT_SOFT_H
 
 #include "broadphase/tree.h"
+#include "cairn/body.h"
 #include "cairn/coupling.h"
 #include "cairn/nearby.h"
 #include "collision/query/search.h"
@@ -61,6 +62,7 @@ typedef struct {
     ARRAY(struct Poke) pokes;
     ARRAY(struct Hold) holds; // by pin
     IndexArray pin_of;        // by particle, or NONE
+    ARRAY(struct Burial) burials;
     ARRAY(float) urges;
     VecArray areas;
     ARRAY(Particle) bent;
@@ -113,6 +115,11 @@ typedef struct {
     WordArray keys;
     ByteArray bytes;
 } Softs;
+
+// As a joint does, a pin holds nothing while its body is disabled.
+static inline bool is_holding(const cairn_world *world, const Pin *pin) {
+    return !pin->body.id || (cairn_body_exists(world, pin->body) && cairn_body_is_enabled(world, pin->body));
+}
 
 static inline uint32_t particle_count(const Soft *soft) { return soft->work->fabric.pattern.rest.count; }
 static inline cairn_soft_kind kind_of(const Soft *soft) { return soft->work->fabric.pattern.kind; }

@@ -39,7 +39,7 @@ TEST(a_stack_holds_up_to_its_ratio_and_past_it_the_load_reaches_the_floor) {
 static double widest_gap_in_rope(double slope, double ratio) {
     cairn_world *world = make_empty_world();
     add_rope(world, CAIRN_JOINT_BALL, slope, 0.1 * ratio);
-    const Worst worst = run_watching(world, by_effort(20, 300, 300));
+    const Worst worst = run_watching(world, 5 * STEPS_A_SECOND);
     cairn_world_destroy(world);
     return worst.widest_gap;
 }

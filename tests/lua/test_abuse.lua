@@ -148,7 +148,9 @@ t.test("any of Lua's allocations may fail", function()
         all.world:load(all.world:save())
     end
     local allowed = 0
+    collectgarbage "stop" -- Lua drops a finalizer that it has no memory to call
     while not host.starve(allowed, play) do allowed = allowed + t.by_effort(7, 3, 1) end
+    collectgarbage "restart"
     assert(allowed > 300, allowed)
 end)
 

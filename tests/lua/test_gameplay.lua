@@ -80,4 +80,12 @@ test("a hanging rope weighs on its pin", function()
     same({#cloth:triangles(), math.min(table.unpack(cloth:triangles()))}, {96, 1})
 end)
 
+t.test("a breakable's fields change one at a time", function()
+    local crate = t.crate(cairn.world(), {})
+    crate:set_breakable {threshold = 5, generations = 2}
+    crate:set_breakable {piece_count = 4}
+    t.same(crate:breakable().threshold, 5)
+    t.same(crate:breakable().piece_count, 4)
+end)
+
 t.finish()

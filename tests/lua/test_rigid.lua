@@ -189,4 +189,14 @@ test("what no script can reach is collected, and no sooner", function()
     same(kept:exists(), false)
 end)
 
+t.test("a def inherits the fields that it lacks", function()
+    local world, Thing = cairn.world(), {kind = "static", shape = cairn.sphere(1), position = {7, 7, 7}, greet = print}
+    local Wall = setmetatable({material = {friction = 0.25}}, {__index = Thing})
+    local wall = world:create_body(setmetatable({position = {1, 2, 3}}, {__index = Wall}))
+    t.same(wall:kind(), "static")
+    t.same(wall:pose().position.y, 2)
+    t.same(wall:colliders()[1]:material().friction, 0.25)
+    assert(world:create_joint(setmetatable({body_b = t.crate(world, {})}, {__index = {kind = "hinge"}})))
+end)
+
 t.finish()

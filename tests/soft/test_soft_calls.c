@@ -51,6 +51,66 @@ TEST(an_untidy_mesh_is_mended_and_keeps_its_vertices_numbers) {
     }
 }
 
+// Two triangles with their own vertices, after a vertex and a triangle that are of no use.
+TEST(triangles_keep_their_side_of_a_seam_and_an_unused_vertex_moves_nothing) {
+    const cairn_vec3 vertices[] = {{9, 9, 9}, {0, 0, 0}, {0, 0, 1}, {1, 0, 0},
+                                   {1, 0, 0}, {0, 0, 1}, {1, 0, 1}};
+    const uint32_t given[] = {1, 1, 2, 1, 2, 3, 4, 5, 6};
+    uint32_t indices[6];
+    cairn_world *world = make_weightless_world(), *copy = make_empty_world();
+    const cairn_soft cloth =
+        add_soft(world, mesh_def(CAIRN_SOFT_CLOTH, vertices, 7, given, 3), point(0, 0, 0));
+    assert_refused(world, cairn_soft_pin(world, cloth, 0, NO_BODY), "vertex 0 is unused");
+    assert_ok(cairn_soft_set_vertices(world, cloth, point(0, 0, 0), vertices, NULL, 7));
+    assert_near(distance_between(cairn_soft_position(world, cloth, 1), point(0, 0, 0)), 0, 0);
+    assert_ok(cairn_world_copy(copy, world));
+    assert_int_equal(cairn_soft_triangles(copy, cloth, indices, 2), 2);
+    assert_memory_equal(indices, given + 3, sizeof indices);
+    cairn_world_destroy(world), cairn_world_destroy(copy);
+}
+
+// A cube, and half of one, which is either beside it or a hollow in it.
+TEST(each_closed_piece_faces_out_unless_it_is_a_hollow) {
+    for (int trial = 0; trial < 6; trial++) {
+        const bool is_hollow = trial >= 4, turned[2] = {trial & 1, is_hollow ? !(trial & 1) : trial >> 1};
+        cairn_vec3 vertices[16];
+        uint32_t indices[72];
+        for (int i = 0; i < 8; i++) {
+            const cairn_vec3 corner = vertices[i] = cube_corners[i];
+            vertices[8 + i] =
+                vector(corner.x / 2 + (is_hollow ? 0.25 : 2), corner.y / 2 + 0.25, corner.z / 2 + 0.25);
+        }
+        for (uint32_t i = 0; i < 72; i++)
+            indices[i] = i / 36 * 8 + cube_triangles[turned[i / 36] ? 35 - i % 36 : i % 36];
+        cairn_world *world = make_empty_world();
+        const cairn_soft shell =
+            add_soft(world, mesh_def(CAIRN_SOFT_SHELL, vertices, 16, indices, 24), point(0, 0, 0));
+        assert_near(cairn_soft_state_of(world, shell).volume, is_hollow ? 0.875 : 1.125, 1e-5);
+        cairn_world_destroy(world);
+    }
+}
+
+TEST(a_closed_mesh_may_have_slivers) {
+    for (int trial = 0; trial < 4; trial++) {
+        cairn_vec3 vertices[9] = {[8] = {0.5f, 1e-4f, 0}};
+        uint32_t indices[42] = {[36] = 8, 2, 1, 0, 8, 1};
+        memcpy(vertices, cube_corners, sizeof cube_corners),
+            memcpy(indices, cube_triangles, sizeof cube_triangles);
+        indices[2] = 8;
+        cairn_soft_def def =
+            mesh_def(trial % 2 ? CAIRN_SOFT_SHELL : CAIRN_SOFT_VOLUME, vertices, 9, indices, 14);
+        if (trial >= 2)
+            def.vertices = NULL, def.vertex_count = 0,
+            def.shape = cairn_shape_rounded_box(vector(0.5, 0.5, 0.5), 0.002f, NULL, NULL);
+        cairn_world *world = make_world_with_floor();
+        const cairn_soft soft = add_soft(world, def, point(0, 0.7, 0));
+        assert_near(cairn_soft_state_of(world, soft).volume, 1, 0.01);
+        run_steps(world, by_effort(2, 20, 120));
+        assert_at_most(fastest_in(world, soft), 6);
+        finish(world);
+    }
+}
+
 TEST(cloth_may_have_three_triangles_on_an_edge_and_tetrahedra_any_order) {
     cairn_world *world = make_world_with_floor();
     const cairn_soft fins = add_soft(
@@ -399,6 +459,9 @@ int main(void) {
         cmocka_unit_test(it_sleeps_with_what_it_touches_and_any_change_wakes_it),
         cmocka_unit_test(a_large_cloth_has_the_same_bits_at_every_width_and_on_any_threads),
         cmocka_unit_test(a_rope_that_a_module_destroys_before_a_step_has_no_part_in_it),
+        cmocka_unit_test(triangles_keep_their_side_of_a_seam_and_an_unused_vertex_moves_nothing),
+        cmocka_unit_test(each_closed_piece_faces_out_unless_it_is_a_hollow),
+        cmocka_unit_test(a_closed_mesh_may_have_slivers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

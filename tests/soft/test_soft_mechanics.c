@@ -317,6 +317,66 @@ TEST(nothing_explodes_at_any_stiffness_or_mass) {
     }
 }
 
+// 2 m of rope along x, from the world at the origin to the centre of a cube.
+static cairn_body hang_crate(cairn_world *world, double mass, double edge, cairn_soft *rope) {
+    cairn_body_def def = cube_def(edge, point(2, 0, 0));
+    def.mass = (float)mass;
+    const cairn_body crate = add_body(world, def);
+    *rope = add_soft(world, cairn_rope_defaults(2, 30), point(1, 0, 0));
+    assert_ok(cairn_body_set_damping(world, crate, (cairn_damping){2, 2}));
+    assert_ok(cairn_soft_pin(world, *rope, 0, NO_BODY));
+    assert_ok(cairn_soft_pin(world, *rope, 29, crate));
+    return crate;
+}
+
+TEST(what_is_pinned_inside_a_body_does_not_fight_it) {
+    cairn_world *world = make_empty_world();
+    cairn_soft rope;
+    const cairn_body crate = hang_crate(world, 2, 0.5, &rope);
+    run_for(world, 8);
+    assert_near(distance_between(position_of(world, crate), point(0, -2, 0)), 0, 0.02);
+    finish(world);
+
+    world = make_weightless_world();
+    const cairn_soft cloth = add_soft(world, cairn_cloth_defaults(1, 1, 15, 15), point(0, 0, 0));
+    const cairn_body bar = add_body(world, box_def(vector(0.6, 0.1, 0.1), point(0, 0.02, -0.5)));
+    for (uint32_t i = 0; i < 15; i++) assert_ok(cairn_soft_pin(world, cloth, i, bar));
+    run_for(world, 1);
+    assert_at_most(fastest_in(world, cloth), 1e-3);
+    finish(world);
+}
+
+TEST(a_load_that_is_put_out_of_reach_is_drawn_in_and_not_thrown) {
+    for (int trial = 0; trial < 4; trial++) {
+        cairn_world *world = make_empty_world();
+        cairn_soft rope;
+        const cairn_body crate = hang_crate(world, trial % 2 ? 50 : 1, 0.02, &rope);
+        run_for(world, 6);
+        assert_ok(cairn_body_set_damping(world, crate, (cairn_damping){0, 2}));
+        assert_ok(cairn_body_set_pose(world, crate, pose_at(point(0, trial < 2 ? -2.1 : -2.5, 0))));
+        for (int step = 0; step < 90; step++) {
+            run_steps(world, 1);
+            assert_at_most(height_of(world, crate), -1.98);
+        }
+        assert_near(height_of(world, crate), -2, 0.005);
+        finish(world);
+    }
+}
+
+TEST(a_pin_holds_nothing_while_its_body_is_disabled) {
+    cairn_world *world = make_empty_world();
+    cairn_soft rope;
+    const cairn_body crate = hang_crate(world, 1, 0.02, &rope);
+    assert_ok(cairn_body_set_enabled(world, crate, false));
+    run_for(world, 1);
+    assert_at_most(cairn_soft_position(world, rope, 29).y, -1);
+    assert_int_equal(cairn_soft_pins(world, rope, NULL, 0), 2);
+    assert_ok(cairn_body_set_enabled(world, crate, true));
+    run_steps(world, 30);
+    assert_near(distance_between(cairn_soft_position(world, rope, 29), position_of(world, crate)), 0, 0.005);
+    finish(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cloth_hang),
@@ -334,6 +394,9 @@ int main(void) {
         cmocka_unit_test(wind_lifts_a_slanted_sheet_unless_it_has_no_lift),
         cmocka_unit_test(a_soft_body_that_hits_a_free_rigid_one_keeps_the_momentum),
         cmocka_unit_test(nothing_explodes_at_any_stiffness_or_mass),
+        cmocka_unit_test(what_is_pinned_inside_a_body_does_not_fight_it),
+        cmocka_unit_test(a_load_that_is_put_out_of_reach_is_drawn_in_and_not_thrown),
+        cmocka_unit_test(a_pin_holds_nothing_while_its_body_is_disabled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,8 +78,17 @@ static int give_breakable(Call *call) {
     return 1;
 }
 
+// One that cannot yet break starts from the defaults.
+static int set_breakable(Call *call) {
+    const cairn_breakable_def now = cairn_body_breakable(SELF);
+    cl_check(call);
+    DO(cairn_body_set_breakable(
+        SELF,
+        IS_GIVEN(2) ? &EDIT(2, breakable_def, now.generations ? now : cairn_breakable_defaults()) : NULL));
+}
+
 #define BODY_METHODS(METHOD)                                                                                 \
     METHOD(break_into, GIVE_LIST(body, break_body(call, ROOM)))                                              \
     METHOD(breakable, return give_breakable(call))                                                           \
-    METHOD(set_breakable, DO(cairn_body_set_breakable(SELF, IS_GIVEN(2) ? &ARG(2, breakable_def) : NULL)))
+    METHOD(set_breakable, return set_breakable(call))
 DEFINE_METHODS(body_breakage_methods, BODY_METHODS);

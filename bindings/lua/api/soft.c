@@ -81,6 +81,12 @@ static int set_vertices(Call *call) {
     DO(cairn_soft_set_vertices(SELF, ARG(2, point), positions, velocities, count));
 }
 
+static int set_pin(Call *call) {
+    uint32_t vertex;
+    cl_read_field(call, 2, "vertex", &cl_index_type, &vertex); // it has no default
+    DO(cairn_soft_set_pin(SELF, ARG(2, pin)));
+}
+
 #define METHODS(METHOD)                                                                                      \
     METHOD(destroy, DO(cairn_soft_destroy(SELF)))                                                            \
     METHOD(exists, GIVE(boolean, IS_LIVING &&cairn_soft_exists(SELF)))                                       \
@@ -97,7 +103,7 @@ static int set_vertices(Call *call) {
     METHOD(apply_impulse_at,                                                                                 \
            DO(cairn_soft_apply_impulse_at(SELF, ARG(2, vec3), ARG(3, point), OPTION(4, float))))             \
     METHOD(pin, DO(cairn_soft_pin(SELF, ARG(2, index), OPTION(3, body))))                                    \
-    METHOD(set_pin, DO(cairn_soft_set_pin(SELF, ARG(2, pin))))                                               \
+    METHOD(set_pin, return set_pin(call))                                                                    \
     METHOD(unpin, DO(cairn_soft_unpin(SELF, ARG(2, index))))                                                 \
     METHOD(pins, GIVE_LIST(pin, cairn_soft_pins(SELF, ROOM)))                                                \
     METHOD(pin_force, GIVE(vec3, cairn_soft_pin_force(SELF, ARG(2, index))))

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_LIST = 1 << 29, SLOTS_A_LEVEL = 10, PLACE_SIZE = 160 };
+enum { LONGEST_LIST = 1 << 29, MOST_ANCESTORS = 32, SLOTS_A_LEVEL = 10, PLACE_SIZE = 160 };
 
 // ---- Messages
 
@@ -41,12 +41,45 @@ void cl_check_length(const Call *call, const char *name, const void *list, uint6
                 (unsigned long long)length);
 }
 
+// ---- Tables. They are read raw, since a metamethod is a script.
+
+// Pushes a field of the table on top, or nil. It searches, since pushing the name could make an object.
+static int push_named(lua_State *lua, const char *name) {
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING && strcmp(lua_tostring(lua, -2), name) == 0) {
+            lua_remove(lua, -2);
+            return lua_type(lua, -1);
+        }
+    lua_pushnil(lua);
+    return LUA_TNIL;
+}
+
+static int push_metafield(lua_State *lua, const char *name) {
+    if (!lua_getmetatable(lua, -1)) return lua_pushnil(lua), LUA_TNIL;
+    const int type = push_named(lua, name);
+    lua_remove(lua, -2);
+    return type;
+}
+
+// Replaces the table on top by the one that it inherits from, if there is one, and otherwise by nil.
+static bool go_to_parent(const Call *call, const Place *place, int ancestors) {
+    const int type = push_metafield(call->lua, "__index");
+    lua_remove(call->lua, -2);
+    if (type != LUA_TNIL && type != LUA_TTABLE) cl_fail_at(call, place, "has an __index that is not a table");
+    if (type == LUA_TTABLE && ancestors == MOST_ANCESTORS)
+        cl_fail_at(call, place, "inherits from more than 32 tables");
+    return type == LUA_TTABLE;
+}
+
 // ---- Lists
 
 // Of the list on top. A table with holes may claim any length, so that is checked before it is believed.
 static uint32_t measure_list(const Call *call, const Place *place) {
     lua_State *lua = call->lua;
     if (!lua_istable(lua, -1)) cl_reject(call, place, "a list");
+    if (push_metafield(lua, "__len") != LUA_TNIL)
+        cl_fail_at(call, place, "has a __len, but must be a plain list");
+    lua_pop(lua, 1);
     lua_Unsigned entries = 0;
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) entries++;
     if (entries != lua_rawlen(lua, -1)) cl_reject(call, place, "a list, with no gaps and no named fields");
@@ -65,7 +98,7 @@ static void read_items(Call *call, const Type *type, const Place *place, char *i
 
 static void *read_borrowed(Call *call, const Type *type, const Place *place) {
     const uint32_t count = measure_list(call, place);
-    void *items = count ? cl_borrow(call, count, type->size) : NULL;
+    void *items = cl_borrow(call, count, type->size);
     read_items(call, type, place, items, count);
     return items;
 }
@@ -117,35 +150,67 @@ static void read_pointed(Call *call, const Field *field, const Place *place, cha
     if (field->form == FIELD_LIST) memcpy(owner + field->count_offset, &groups, sizeof groups);
 }
 
-// The one whose key is under the top of the stack.
-static const Field *find_field(const Call *call, const Type *type, const Place *place) {
+// The one whose key is under the top of the stack, or null.
+static const Field *find_field(lua_State *lua, const Type *type) {
     size_t length;
+    const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tolstring(lua, -2, &length) : NULL;
+    for (const Field *field = type->fields; key && field->name; field++)
+        if (strcmp(field->name, key) == 0 && strlen(key) == length) return field;
+    return NULL;
+}
+
+static _Noreturn void refuse_key(const Call *call, const Type *type, const Place *place) {
     if (lua_type(call->lua, -2) != LUA_TSTRING)
         lua_pop(call->lua, 2), cl_reject(call, place, "a table of named fields");
-    const char *key = lua_tolstring(call->lua, -2, &length);
-    for (const Field *field = type->fields; field->name; field++)
-        if (strcmp(field->name, key) == 0 && strlen(key) == length) return field;
     char text[700];
-    (void)snprintf(text, sizeof text, "has \"%.60s\", but its fields are ", key);
+    (void)snprintf(text, sizeof text, "has \"%.60s\", but its fields are ", lua_tostring(call->lua, -2));
     for (const Field *field = type->fields; field->name; field++)
         (void)snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s", field->name,
                        field[1].name ? ", " : "");
     cl_fail_at(call, place, text);
 }
 
-void cl_read_struct(Call *call, const Type *type, const Place *place, void *value) {
-    luaL_checkstack(call->lua, SLOTS_A_LEVEL, NULL);
-    if (!lua_istable(call->lua, -1)) cl_reject(call, place, "a table");
-    for (lua_pushnil(call->lua); lua_next(call->lua, -2); lua_pop(call->lua, 1)) {
-        const Field *field = find_field(call, type, place);
-        const Place inner = {place, field->name, 0};
-        switch (field->form) {
-        case FIELD_ONE: field->type->read(call, field->type, &inner, (char *)value + field->offset); break;
-        case FIELD_ARRAY:
-        case FIELD_UP_TO: read_array(call, field, &inner, value); break;
-        default: read_pointed(call, field, &inner, value);
-        }
+// Lists that share a count must agree. `taken` has a bit for each field that has been read.
+static void check_shared_count(const Call *call, const Type *type, const Field *field, const Place *place,
+                               const char *owner, uint64_t taken) {
+    for (const Field *other = type->fields; taken; other++, taken >>= 1) {
+        if (!(taken & 1) || other->form != FIELD_UP_TO || other->count_offset != field->count_offset)
+            continue;
+        uint32_t count;
+        memcpy(&count, owner + field->count_offset, sizeof count);
+        if (count != measure_list(call, place))
+            cl_fail(call, "%s and %s must have as many items", (other < field ? other : field)->name,
+                    (other < field ? field : other)->name);
     }
+}
+
+// What it inherits is read too, but may be anything else besides, as a class's methods are.
+void cl_read_struct(Call *call, const Type *type, const Place *place, void *value) {
+    lua_State *lua = call->lua;
+    luaL_checkstack(lua, SLOTS_A_LEVEL, NULL);
+    if (!lua_istable(lua, -1)) cl_reject(call, place, "a table");
+    uint64_t taken = 0;
+    int ancestors = 0;
+    lua_pushvalue(lua, -1);
+    do {
+        for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+            const Field *field = find_field(lua, type);
+            if (!field && !ancestors) refuse_key(call, type, place);
+            if (!field || taken >> (field - type->fields) & 1) continue;
+            const Place inner = {place, field->name, 0};
+            if (field->form == FIELD_UP_TO) check_shared_count(call, type, field, &inner, value, taken);
+            taken |= UINT64_C(1) << (field - type->fields);
+            switch (field->form) {
+            case FIELD_ONE:
+                field->type->read(call, field->type, &inner, (char *)value + field->offset);
+                break;
+            case FIELD_ARRAY:
+            case FIELD_UP_TO: read_array(call, field, &inner, value); break;
+            default: read_pointed(call, field, &inner, value);
+            }
+        }
+    } while (go_to_parent(call, place, ancestors++));
+    lua_pop(lua, 1);
     if (type->finish) type->finish(call, value);
 }
 
@@ -219,18 +284,15 @@ void cl_check_table(const Call *call, int index) {
     lua_pop(call->lua, 1);
 }
 
-// It searches, since pushing the name as a key could make an object.
 void *cl_read_field(Call *call, int index, const char *name, const Type *type, void *value) {
     lua_State *lua = call->lua;
     const int top = lua_gettop(lua);
     cl_check_table(call, index);
     const Place place = push_argument(call, index);
-    bool found = false;
-    for (lua_pushnil(lua); !found && lua_next(lua, top + 1);) {
-        found = lua_type(lua, -2) == LUA_TSTRING && strcmp(lua_tostring(lua, -2), name) == 0;
-        if (!found) lua_pop(lua, 1);
+    for (int ancestors = 0; push_named(lua, name) == LUA_TNIL; ancestors++) {
+        lua_pop(lua, 1);
+        if (!go_to_parent(call, &place, ancestors)) break;
     }
-    if (!found) lua_pushnil(lua);
     type->read(call, type, &(Place){&place, name, 0}, value);
     lua_settop(lua, top);
     return value;

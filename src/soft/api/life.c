@@ -53,7 +53,11 @@ uint32_t cn_find_particle(const cairn_world *world, const Soft *soft, uint32_t v
     cairn_error error;
     if (!soft) return NONE;
     const IndexArray *particles = &soft->work->fabric.pattern.particle_of;
-    if (cn_check_range(&error, "vertex", vertex, 0, particles->count - 1)) return particles->items[vertex];
+    if (cn_check_range(&error, "vertex", vertex, 0, particles->count - 1) &&
+        (particles->items[vertex] != NONE ||
+         cn_fail(&error, CAIRN_INVALID_ARGUMENT,
+                 "vertex %u is unused: nothing that has a size has it as a corner", vertex)))
+        return particles->items[vertex];
     cn_record_error(world, &error);
     return NONE;
 }

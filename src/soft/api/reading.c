@@ -62,14 +62,19 @@ static bool check_buffer(cairn_error *error, const Soft *soft, const cairn_soft_
                           UINT32_MAX);
 }
 
-// A particle's sum is kept at its first vertex, which therefore comes last.
+// An unused vertex is drawn with the first particle.
+static uint32_t drawn_particle(const Soft *soft, uint32_t vertex) {
+    const uint32_t particle = soft->work->fabric.pattern.particle_of.items[vertex];
+    return particle == NONE ? 0 : particle;
+}
+
+// A particle's sum is kept at its first vertex, which therefore comes after the rest of its own.
 static void write_normals(const Soft *soft, float interpolation, char *normals, size_t stride) {
     const Fabric *fabric = &soft->work->fabric;
     cn_sum_areas(soft, interpolation, normals, stride, fabric->vertex_of.items);
     for (uint32_t i = fabric->pattern.particle_of.count; i--;) {
         Vec3 sum;
-        memcpy(&sum, normals + fabric->vertex_of.items[fabric->pattern.particle_of.items[i]] * stride,
-               sizeof sum);
+        memcpy(&sum, normals + fabric->vertex_of.items[drawn_particle(soft, i)] * stride, sizeof sum);
         memcpy(normals + i * stride, (Vec3[]){vec_unit_or(sum, vec_axis(1))}, sizeof sum);
     }
 }
@@ -87,7 +92,7 @@ cairn_status cairn_soft_read(const cairn_world *world, cairn_soft soft, const ca
     const Vec3 shift = vec_between(buffer->origin, record->origin);
     for (uint32_t i = 0; buffer->positions && i < particles->count; i++)
         memcpy((char *)buffer->positions + i * stride,
-               (Vec3[]){vec_add(shift, place_between(record, particles->items[i], interpolation))},
+               (Vec3[]){vec_add(shift, place_between(record, drawn_particle(record, i), interpolation))},
                sizeof(Vec3));
     if (buffer->normals) write_normals(record, interpolation, buffer->normals, stride);
     cn_float_mode_leave(host);
@@ -100,7 +105,8 @@ uint32_t cairn_soft_triangles(const cairn_world *world, cairn_soft soft, uint32_
     if (!record) return 0;
     const Fabric *fabric = &record->work->fabric;
     for (uint32_t i = 0; indices && i < 3 * min_u32(triangle_count(record), capacity); i++)
-        indices[i] = fabric->vertex_of.items[fabric->triangles.items[i]];
+        indices[i] = fabric->pattern.drawn.count ? fabric->pattern.drawn.items[i]
+                                                 : fabric->vertex_of.items[fabric->triangles.items[i]];
     return triangle_count(record);
 }
 

@@ -106,6 +106,21 @@ void cn_visit_obstacles(const Workspace *work, Bounds box, LeafVisitor *visit, v
 Nearness cn_measure_point(const SoftGroup *group, const Obstacle *obstacle, Vec3 point, float depth);
 Nearness cn_measure_face(const SoftGroup *group, const Obstacle *obstacle, const Vec3 corners[3]);
 
+// ---- burials.c
+
+// A pin that is inside an obstacle of its own body. The particles round it must be there too.
+typedef struct Burial {
+    Vec3 rest;   // its place in the pattern
+    float reach; // m from there within which they ignore that body
+    cairn_body body;
+} Burial;
+
+// Once the obstacles can be measured.
+bool cn_find_burials(const SoftGroup *group, const Soft *soft);
+
+// A null `body` stands for any.
+bool cn_is_buried(const Soft *soft, uint32_t particle, cairn_body body);
+
 // ---- walls.c
 
 Wall cn_wall_at(const SoftGroup *group, const Obstacle *obstacles, uint32_t obstacle, Nearness near,

@@ -33,7 +33,7 @@ static void find_reach(const Softs *softs, const Soft *soft) {
         velocities = bounds_with_point(velocities, soft->particles.items[i].move);
     for (uint32_t i = 0; i < soft->pins.count; i++) {
         const Pin *pin = &soft->pins.items[i];
-        const uint32_t body = body_of_handle(state, pin->body);
+        const uint32_t body = is_holding(softs->world, pin) ? body_of_handle(state, pin->body) : NONE;
         const Place place = place_of(state, body);
         const Point point =
             body == NONE ? pin->point : pose_apply(pose_of(state, body), precise_round(pin->point));

@@ -40,10 +40,12 @@ static bool is_bedded(const Probing *probing, const Face *face) {
 }
 
 // One that is pinned to the obstacle's body would fight it.
-static bool is_pinned_to(const Workspace *work, const Face *face, const Obstacle *obstacle) {
+static bool is_pinned_to(const Soft *soft, const Face *face, const Obstacle *obstacle) {
+    const Workspace *work = soft->work;
     for (int k = 0; k < 3; k++) {
         const uint32_t pin = work->pin_of.items[face->corners[k]];
         if (pin != NONE && work->holds.items[pin].carrier == obstacle->carrier) return true;
+        if (work->burials.count && cn_is_buried(soft, face->corners[k], obstacle->body)) return true;
     }
     return false;
 }
@@ -105,7 +107,7 @@ static bool probe_patch(void *context, uint32_t patch) {
         float margin;
         face_corners(soft, face, corners);
         if (is_bedded(probing, face) || !comes_near(probing, face, corners, &margin) ||
-            is_pinned_to(work, face, obstacle))
+            is_pinned_to(soft, face, obstacle))
             continue;
         const Vec3 middle = vec_scale(vec_add(vec_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
         const Nearness near = cn_measure_point(probing->group, obstacle, middle, 0);

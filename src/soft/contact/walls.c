@@ -61,7 +61,9 @@ typedef struct {
 
 typedef struct {
     const SoftGroup *group;
+    const Soft *soft;
     const Obstacle *obstacles;
+    uint32_t particle;
     Vec3 place;
     float close; // m within which an obstacle may become a wall
     float clear; // m to the nearest that will not
@@ -71,6 +73,9 @@ typedef struct {
 
 static bool sight(void *context, uint32_t obstacle) {
     Lookout *lookout = context;
+    if (lookout->soft->work->burials.count &&
+        cn_is_buried(lookout->soft, lookout->particle, lookout->obstacles[obstacle].body))
+        return true;
     const Nearness near =
         cn_measure_point(lookout->group, &lookout->obstacles[obstacle], lookout->place, lookout->close);
     if (!(near.distance < lookout->close)) {
@@ -124,6 +129,8 @@ static void find_walls(const SoftGroup *group, const Soft *soft, uint32_t partic
                 slide = nearness_for(soft) + pace;
     Lookout lookout;
     lookout.group = group;
+    lookout.soft = soft;
+    lookout.particle = particle;
     lookout.obstacles = work->obstacles.items;
     lookout.place = soft->particles.items[particle].place;
     lookout.close = radius + slide;
@@ -164,7 +171,8 @@ void cn_find_first_walls(const SoftGroup *group, const Soft *soft, uint32_t begi
                 : group->kernels->look_around(&around, soft->particles.items + first, watches, against);
         for (uint32_t i = first; i < min_u32(first + BLOCK, particle_count(soft)); i++) {
             const float *normal = watches + (size_t)WATCH_NORMAL * BLOCK + i % BLOCK;
-            if (left >> i % BLOCK & 1 || work->pin_of.items[i] != NONE) {
+            if (left >> i % BLOCK & 1 || work->pin_of.items[i] != NONE ||
+                (work->burials.count && cn_is_buried(soft, i, (cairn_body){0}))) {
                 find_walls(group, soft, i, vec_scale(soft->particles.items[i].move, group->h));
                 continue;
             }

@@ -32,10 +32,17 @@ static bool name_particles(Fabric *fabric, cairn_error *error) {
     bool sound = true;
     memset(vertex_of->items, 0xFF, vertex_of->count * sizeof(uint32_t));
     for (uint32_t i = particle_of->count; sound && i--;) {
+        if (particle_of->items[i] == NONE) continue;
         sound = particle_of->items[i] < vertex_of->count;
         if (sound) vertex_of->items[particle_of->items[i]] = i;
     }
     for (uint32_t i = 0; i < vertex_of->count; i++) sound = sound && vertex_of->items[i] != NONE;
+    const IndexArray *drawn = &fabric->pattern.drawn, *cells = &fabric->pattern.cells;
+    sound = sound &&
+            (drawn->count == 0 || (drawn->count == cells->count && corners_of(fabric->pattern.kind) == 3));
+    for (uint32_t i = 0; sound && i < drawn->count; i++)
+        sound =
+            drawn->items[i] < particle_of->count && particle_of->items[drawn->items[i]] == cells->items[i];
     return sound || cn_fail(error, CAIRN_INVALID_ARGUMENT, "the vertices do not match the particles");
 }
 

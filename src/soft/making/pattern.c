@@ -135,12 +135,13 @@ bool cn_make_pattern(Memory *memory, const cairn_soft_def *def, Pattern *pattern
         return false;
     if (shaped) pattern->particle_of.count = pattern->rest.count;
     for (uint32_t i = 0; shaped && i < pattern->rest.count; i++) pattern->particle_of.items[i] = i;
-    return corners == 4 ||
-           (cn_orient(memory, pattern, error) &&
-            (def->kind != CAIRN_SOFT_VOLUME || cn_fill(memory, pattern, def->cell_size, error)));
+    if (corners == 4) return true;
+    if (!cn_orient(memory, pattern, error)) return false;
+    if (def->kind == CAIRN_SOFT_VOLUME) return cn_fill(memory, pattern, def->cell_size, error);
+    return !given || cn_trace_seams(memory, pattern, def->indices, error);
 }
 
 void cn_release_pattern(Memory *memory, Pattern *pattern) {
     array_release(memory, &pattern->rest), array_release(memory, &pattern->cells);
-    array_release(memory, &pattern->particle_of);
+    array_release(memory, &pattern->particle_of), array_release(memory, &pattern->drawn);
 }

@@ -23,7 +23,8 @@ typedef struct {
     Vec3 warp;
     VecArray rest;          // by particle
     IndexArray cells;       // the particles at their corners
-    IndexArray particle_of; // by vertex
+    IndexArray particle_of; // by vertex; NONE if it is in no cell
+    IndexArray drawn;       // the vertex at each corner of a sheet that has seams; otherwise empty
 } Pattern;
 
 static inline uint32_t corners_of(cairn_soft_kind kind) {
@@ -31,6 +32,11 @@ static inline uint32_t corners_of(cairn_soft_kind kind) {
 }
 
 static inline bool is_closed(cairn_soft_kind kind) { return kind >= CAIRN_SOFT_SHELL; }
+
+static inline void turn_over(uint32_t *cell) {
+    const uint32_t second = cell[1];
+    cell[1] = cell[2], cell[2] = second;
+}
 
 // Its length, area or signed volume; zero if it is too small or too thin to have a stiffness.
 float cn_cell_size(const Vec3 *rest, const uint32_t *cell, uint32_t corners);
@@ -44,8 +50,12 @@ void cn_release_pattern(Memory *memory, Pattern *pattern);
 // Gives vertices in one place the same particle. `cells` are of vertices before, and of particles after.
 bool cn_join_seams(Memory *memory, Pattern *pattern, cairn_error *error);
 
-// Drops the cells that have no size or repeat another, and then the particles that are left over.
+// Drops the cells that have no size or repeat another, and then the particles that are left over. Triangles
+// that are only to be filled need no size.
 bool cn_weed(Memory *memory, Pattern *pattern, uint32_t corners, cairn_error *error);
+
+// Finds `drawn`, from the triangles as they were given.
+bool cn_trace_seams(Memory *memory, Pattern *pattern, const uint32_t *indices, cairn_error *error);
 
 // Turns triangles to agree with their neighbours. If it is to be closed, it checks that and faces them out.
 bool cn_orient(Memory *memory, Pattern *pattern, cairn_error *error);
