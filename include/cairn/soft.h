@@ -2,7 +2,8 @@
  * error rules are in world.h. Every change here wakes the body.
  *
  * Vertices keep the numbers that they were given, and those in one place share a particle. A grid's go row by
- * row. A body that is made from a shape, or filled, numbers its own. */
+ * row. A body that is made from a shape, or filled, numbers its own. A vertex that nothing uses is
+ * read as another, and a call that names it is refused. */
 #ifndef CAIRN_SOFT_H
 #define CAIRN_SOFT_H
 
@@ -43,7 +44,7 @@ typedef struct cairn_soft_settings {
     float drag;          /* the coefficient in the world's air, up to 100; 1, and 0 for a volume */
     float lift;          /* the share of a sheet's drag that acts along its normal, not the wind; 1 */
     float gravity_scale; /* -1000 to 1000; 1 */
-    float rate;          /* the least substeps a second, up to 30,000; 0, which follows from its stiffness */
+    float rate;          /* the substeps a second to ask for, up to 30,000; 0, which suits its stiffness */
     bool self_collision; /* false */
     bool can_sleep;      /* true */
     cairn_filter filter;
@@ -136,7 +137,7 @@ cairn_soft_state cairn_soft_state_of(const cairn_world *world, cairn_soft soft);
 cairn_status cairn_soft_read(const cairn_world *world, cairn_soft soft, const cairn_soft_buffer *buffer);
 
 /* Writes three vertices for each of up to `capacity` triangles, and returns how many there are in all. They
- * never change. */
+ * never change, and a hit's `triangle` is a place among them. A sheet's are the vertices that were given. */
 uint32_t cairn_soft_triangles(const cairn_world *world, cairn_soft soft, uint32_t *indices,
                               uint32_t capacity);
 
@@ -155,7 +156,8 @@ cairn_status cairn_soft_set_vertices(cairn_world *world, cairn_soft soft, cairn_
 cairn_status cairn_soft_apply_impulse_at(cairn_world *world, cairn_soft soft, cairn_vec3 impulse,
                                          cairn_point point, float radius);
 
-/* ---- Pins. A particle has at most one, and loses it when its body is destroyed. */
+/* ---- Pins. A particle has at most one, and loses it when its body is destroyed. It holds nothing while
+ * that is disabled. It may be inside its body, which the particles round it then pass through. */
 
 /* Pins a vertex where it is now. `body` may be null. */
 cairn_status cairn_soft_pin(cairn_world *world, cairn_soft soft, uint32_t vertex, cairn_body body);

@@ -117,6 +117,7 @@ RigidMotion cn_rigid_motion_of(const Soft *soft, const SoftGroup *group);
 
 float cn_enclosed_volume(const Soft *soft);
 void cn_press_gas(const SoftGroup *group, Soft *soft);
+void cn_restore_spin(Soft *soft, Vec3 spin);
 void cn_damp(const SoftGroup *group, Soft *soft);
 
 // The pressure in a shell of this volume.

@@ -107,6 +107,16 @@ RigidMotion cn_rigid_motion_of(const Soft *soft, const SoftGroup *group) {
                          vec_is_finite(spin) ? spin : vec_zero()};
 }
 
+// A sweep pulls along edges as they will be, and not as they are, so it does not quite keep angular momentum.
+// In a taut shell the error is the same in every substep, and would spin it up.
+void cn_restore_spin(Soft *soft, Vec3 spin) {
+    const RigidMotion whole = cn_rigid_motion_of(soft, NULL);
+    const Vec3 lost = vec_sub(spin, whole.spin);
+    for (Particle *particle = soft->particles.items; particle < soft->particles.items + particle_count(soft);
+         particle++)
+        particle->move = vec_add(particle->move, vec_cross(lost, vec_sub(particle->place, whole.centre)));
+}
+
 void cn_damp(const SoftGroup *group, Soft *soft) {
     const float toll = soft->settings.damping * group->h * (float)group->substeps,
                 share = 1 - 1 / (1 + toll * (1 + toll / 2));

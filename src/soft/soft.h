@@ -65,6 +65,7 @@ typedef struct {
     ARRAY(struct Burial) burials;
     ARRAY(float) urges;
     VecArray areas;
+    Vec3 spin; // of a shell, before its elements are swept
     ARRAY(Particle) bent;
     uint32_t bend_period; // in substeps
     ARRAY(struct Roaming) roamings;

@@ -151,16 +151,25 @@ static void once(SoftGroup *group, Member *member, Chore *chore) {
     cn_team_for(member, 1, 1, run_errand, &(Errand){group, chore});
 }
 
+static bool holds_gas(const Soft *soft) {
+    return kind_of(soft) == CAIRN_SOFT_SHELL && soft->settings.pressure > 0;
+}
+
 static void open_substep(SoftGroup *group) {
     cn_aim_carriers(group);
     FOR_MEMBERS(soft, group) {
-        if (kind_of(soft) == CAIRN_SOFT_SHELL && soft->settings.pressure > 0) cn_press_gas(group, soft);
+        if (holds_gas(soft)) cn_press_gas(group, soft);
         cn_aim_holds(group, soft), cn_steady_pins(group, soft);
+        if (holds_gas(soft)) soft->work->spin = cn_rigid_motion_of(soft, NULL).spin;
     }
 }
 
 static void pull_tethers(SoftGroup *group) {
-    FOR_MEMBERS(soft, group) { cn_ease_pins(soft), cn_pull_tethers(group, soft); }
+    FOR_MEMBERS(soft, group) {
+        cn_ease_pins(soft);
+        if (holds_gas(soft)) cn_restore_spin(soft, soft->work->spin);
+        cn_pull_tethers(group, soft);
+    }
 }
 
 static bool meet_rigid_bodies(SoftGroup *group, bool with_walls) {

@@ -377,6 +377,17 @@ TEST(a_pin_holds_nothing_while_its_body_is_disabled) {
     finish(world);
 }
 
+TEST(a_taut_shell_that_nothing_touches_does_not_spin_up) {
+    cairn_world *world = make_weightless_world();
+    cairn_soft_def def = balloon_def(0.3);
+    def.settings.stretch = INFINITY, def.settings.pressure = 500, def.settings.damping = 60,
+    def.settings.drag = 0;
+    const cairn_soft ball = add_soft(world, def, point(0, 0, 0));
+    run_steps(world, 30);
+    assert_at_most(fastest_in(world, ball), 0.005);
+    finish(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cloth_hang),
@@ -394,6 +405,7 @@ int main(void) {
         cmocka_unit_test(wind_lifts_a_slanted_sheet_unless_it_has_no_lift),
         cmocka_unit_test(a_soft_body_that_hits_a_free_rigid_one_keeps_the_momentum),
         cmocka_unit_test(nothing_explodes_at_any_stiffness_or_mass),
+        cmocka_unit_test(a_taut_shell_that_nothing_touches_does_not_spin_up),
         cmocka_unit_test(what_is_pinned_inside_a_body_does_not_fight_it),
         cmocka_unit_test(a_load_that_is_put_out_of_reach_is_drawn_in_and_not_thrown),
         cmocka_unit_test(a_pin_holds_nothing_while_its_body_is_disabled),

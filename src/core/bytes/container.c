@@ -6,7 +6,7 @@
 
 // What tests/ports/stored_hash.c computes: a hash of where one scene ends, and of its save. So it changes
 // with any change to results or to the cache part.
-#define SIMULATION_VERSION UINT64_C(0x386bd6a43948d099)
+#define SIMULATION_VERSION UINT64_C(0x6289ec11808b7a08)
 
 // A transfer as text would change the first byte or the last two.
 static const uint8_t signature[8] = {0x89, 'C', 'A', 'I', 'R', 'N', '\r', '\n'};
