@@ -1,5 +1,6 @@
 // Saves that are changed at random and sealed again are refused, or else can be played. Given a folder, it
 // writes the saves that it starts from there, as seeds for the fuzzer.
+#include "dynamics/world.h"
 #include "support/forging.h"
 #include "support/random_calls.h"
 #include "support/worlds.h"
@@ -49,6 +50,18 @@ TEST(a_forged_save_is_refused_or_can_be_played) {
     assert_between(fuzz_loads, 0.1 * tries, 0.9 * tries);
 }
 
+TEST(a_contact_that_listens_for_impacts_unasked_reports_none) {
+    cairn_world *world = make_world_with_floor();
+    const cairn_body cube = add_cube(world, 1, point(0, 0.5, 0));
+    run_steps(world, 2);
+    world->state.awake.manifolds.items[0].listens = 1;
+    load_from(world, world, false);
+    run_steps(world, 1);
+    assert_int_equal(cairn_world_impacts(world).count, 0);
+    assert_near(height_of(world, cube), 0.5, 0.005);
+    cairn_world_destroy(world);
+}
+
 static int write_seeds(const char *folder) {
     for (uint32_t number = 0; number < 104; number++) {
         char path[4096];
@@ -63,6 +76,9 @@ static int write_seeds(const char *folder) {
 }
 
 int main(int count, char **words) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_forged_save_is_refused_or_can_be_played)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_forged_save_is_refused_or_can_be_played),
+        cmocka_unit_test(a_contact_that_listens_for_impacts_unasked_reports_none),
+    };
     return count > 1 ? write_seeds(words[1]) : cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -293,7 +293,7 @@ void KERNEL(store_contacts)(const Pass *pass, const Run *run, uint32_t begin, ui
             store_block(pass, block, to, 1);
         else
             store_block(pass, block, to, MAX_POINTS);
-        if (block->listens) store_blows(pass, run, index);
+        if (block->listens && pass->blows) store_blows(pass, run, index);
     }
 }
 

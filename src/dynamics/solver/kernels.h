@@ -78,15 +78,15 @@ typedef struct {
     const PlannedJoint *joints; // by active joint
     Equation *equations;
     const uint32_t *contact_equations; // by manifold
-    Blow *blows;                       // likewise
-    float dt, h;                       // s; the step and the substep
-    float kick;                        // s for which forces have just acted
-    float lead;                        // s by which velocities are ahead of positions
-    float ahead;                       // s for which a sweep keeps gaps from closing
-    uint32_t kicks;                    // before this one
-    uint32_t round;                    // of a repeated sweep or bounce
-    bool has_joints;                   // which alone need the last velocities
-    SharedCount *flag;                 // for a kernel to raise; each says when
+    Blow *blows;       // likewise; null if no pair is watched, whatever a loaded manifold says
+    float dt, h;       // s; the step and the substep
+    float kick;        // s for which forces have just acted
+    float lead;        // s by which velocities are ahead of positions
+    float ahead;       // s for which a sweep keeps gaps from closing
+    uint32_t kicks;    // before this one
+    uint32_t round;    // of a repeated sweep or bounce
+    bool has_joints;   // which alone need the last velocities
+    SharedCount *flag; // for a kernel to raise; each says when
 } Pass;
 
 typedef struct {

@@ -224,7 +224,7 @@ static void start_batch(const Step *step, const Batch *batch, size_t arena_offse
                        .joints = direct->joints.items,
                        .equations = direct->equations.items,
                        .contact_equations = direct->contact_equations.items,
-                       .blows = step->solver->blows.items,
+                       .blows = step->state->awake.watched.count ? step->solver->blows.items : NULL,
                        .dt = (float)settings->step_length,
                        .h = (float)(settings->step_length / settings->substeps),
                        .has_joints = batch->first_run < batch->first_contact_run,
