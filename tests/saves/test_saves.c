@@ -2,6 +2,7 @@
 #include "support/busy_scene.h"
 #include "support/failing_allocator.h"
 #include "support/forging.h"
+#include "support/shapes.h"
 #include "support/shown.h"
 #include "support/tally.h"
 #include "support/worlds.h"
@@ -66,6 +67,38 @@ TEST(another_version_loads_all_that_is_shown_and_says_so) {
     cairn_bytes_release(&bytes), cairn_world_destroy(world), cairn_world_destroy(loaded);
 }
 
+// A box whose sides are rough by about as much as is called flat.
+static cairn_shape *make_doubtful_hull(Random *random) {
+    cairn_vec3 points[200];
+    for (int i = 0; i < 200; i++) {
+        const cairn_vec3 d = random_direction(random);
+        const float scale =
+            random_float(random, 1, 1.0001f) / fmaxf(fabsf(d.x), fmaxf(fabsf(d.y), fabsf(d.z)));
+        points[i] = (cairn_vec3){d.x * scale, d.y * scale, d.z * scale};
+    }
+    return cairn_shape_hull(points, 200, NULL, NULL);
+}
+
+TEST(a_hull_that_is_built_again_keeps_its_surface_though_flat_corners_go) {
+    Random random = {1};
+    uint32_t changed = 0;
+    for (int turn = 0; turn < by_effort(20, 100, 2000); turn++) {
+        cairn_shape *hull = make_doubtful_hull(&random);
+        cairn_bytes bytes;
+        assert_ok(cairn_shape_save(hull, &bytes, NULL));
+        age(bytes.data, bytes.size);
+        cairn_shape *again = cairn_shape_load(bytes.data, bytes.size, NULL, NULL, NULL);
+        changed += cairn_shape_describe(again).vertex_count != cairn_shape_describe(hull).vertex_count;
+        for (int i = 0; i < 100; i++) {
+            const cairn_vec3 d = random_direction(&random), a = cairn_shape_support(hull, d),
+                             b = cairn_shape_support(again, d);
+            assert_near((a.x - b.x) * d.x + (a.y - b.y) * d.y + (a.z - b.z) * d.z, 0, 1e-4);
+        }
+        cairn_bytes_release(&bytes), cairn_shape_release(hull), cairn_shape_release(again);
+    }
+    assert_true(changed > 0);
+}
+
 TEST(with_its_caches_rebuilt_a_tower_sleeps_on_stands_when_woken_and_ends_its_touches) {
     cairn_world *world = make_world_with_floor();
     cairn_body cubes[6];
@@ -105,7 +138,7 @@ TEST(the_file_of_version_1_opens_whole) {
     assert_true(report.format == 1 && cairn_world_id(world) == 7 && cairn_world_counters(world).steps == 106);
     assert_true(tally.count == 2 && tally.scores[1] == 2.5f &&
                 cairn_shape_describe(tally.trophy).child_count == 3);
-    assert_int_equal(digest_of_shown(world), UINT64_C(0xfb084bd904fa530a));
+    assert_int_equal(digest_of_shown(world), UINT64_C(0x0394cfa5969fef60));
     run_steps(world, 10);
     cairn_shape *shape = cairn_shape_load_file(SAVES "/shape-1.cairn", NULL, NULL, NULL);
     assert_near(cairn_shape_describe(shape).volume, cairn_shape_describe(tally.trophy).volume, 1e-6);
@@ -296,6 +329,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loaded_world_shows_the_same_and_goes_on_bit_for_bit),
         cmocka_unit_test(another_version_loads_all_that_is_shown_and_says_so),
+        cmocka_unit_test(a_hull_that_is_built_again_keeps_its_surface_though_flat_corners_go),
         cmocka_unit_test(with_its_caches_rebuilt_a_tower_sleeps_on_stands_when_woken_and_ends_its_touches),
         cmocka_unit_test(the_file_of_version_1_opens_whole),
         cmocka_unit_test(a_damaged_newer_or_oversized_save_is_refused_with_the_cause),

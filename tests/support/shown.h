@@ -18,7 +18,11 @@ static inline void see_bytes(uint64_t *digest, const void *bytes, size_t size) {
 #define SEE(Type, value) see_bytes(digest, (Type[]){value}, sizeof(Type))
 
 static inline void see_shape(uint64_t *digest, const cairn_shape *shape) {
-    const cairn_shape_info info = cairn_shape_describe(shape);
+    cairn_shape_info info = cairn_shape_describe(shape);
+    if (info.kind == CAIRN_SHAPE_HULL || info.kind == CAIRN_SHAPE_ROUNDED_HULL) {
+        info.vertex_count = info.face_count = 0; // which corners count as flat is decided anew
+        SEE(cairn_bounds, info.bounds);
+    }
     see_bytes(digest, &info, offsetof(cairn_shape_info, rows) + sizeof info.rows);
     for (uint32_t i = 0; i < info.child_count; i++) {
         SEE(cairn_transform, cairn_shape_child(shape, i).transform);
