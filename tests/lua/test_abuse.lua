@@ -4,7 +4,7 @@ local random = math.random
 
 local function sorted_keys(map)
     local keys = {}
-    for key in pairs(map) do keys[#keys + 1] = key end
+    for key in next, map do keys[#keys + 1] = key end -- some tables here refuse pairs
     table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
     return keys
 end
