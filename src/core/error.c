@@ -76,15 +76,20 @@ static int digits_to_tell(double value, double bound) {
     return digits;
 }
 
-static bool check_part(cairn_error *error, const char *field, const char *part, double value, double low,
-                       double high) {
-    if (value >= low && value <= high) return true;
+static bool refuse_part(cairn_error *error, const char *field, const char *part, double value, double low,
+                        double high) {
     if (isnan(value)) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is NaN", field, part);
     if (isinf(value)) return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is infinite", field, part);
     if (!error) return false;
     const int digits = digits_to_tell(value, value < low ? low : high);
     return cn_fail(error, CAIRN_INVALID_ARGUMENT, "%s%s is %.*g, but must be from %.*g to %.*g", field, part,
                    digits, value, value < low ? digits : 6, low, value < low ? 6 : digits, high);
+}
+
+// Small enough to inline: a batch of bodies makes dozens of these checks for each.
+static inline bool check_part(cairn_error *error, const char *field, const char *part, double value,
+                              double low, double high) {
+    return (value >= low && value <= high) || refuse_part(error, field, part, value, low, high);
 }
 
 bool cn_check_range(cairn_error *error, const char *field, double value, double low, double high) {
