@@ -64,9 +64,10 @@ function(cairn_add_kernels name)
   cairn_add_variant(${name} w1 1 SOURCES ${ARGN})
   cairn_add_variant(${name} w4 4 SOURCES ${ARGN})
   # These two stand in for widths that the CPU lacks, so that any width can be checked anywhere. The sanitizers see the
-  # same source at the other widths.
-  cairn_add_variant(${name} w8 8 SOURCES ${ARGN} DEFINE SMALL_CODE OPTIONS -O1 -fno-sanitize=all)
-  cairn_add_variant(${name} w16 16 SOURCES ${ARGN} DEFINE SMALL_CODE OPTIONS -O1 -fno-sanitize=all)
+  # same source at the other widths. Inlining would make them take four times as long to compile.
+  set(stand_in DEFINE SMALL_CODE OPTIONS -O1 -fno-inline -fno-sanitize=all $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  cairn_add_variant(${name} w8 8 SOURCES ${ARGN} ${stand_in})
+  cairn_add_variant(${name} w16 16 SOURCES ${ARGN} ${stand_in})
   if(CAIRN_KERNEL_SETS)
     cairn_add_variant(${name} avx2 8 SOURCES ${ARGN} DEFINE LANES_AVX2 OPTIONS -mavx2)
     cairn_add_variant(${name} avx512 16 SOURCES ${ARGN} DEFINE LANES_AVX512 OPTIONS -mavx512f)

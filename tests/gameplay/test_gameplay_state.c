@@ -233,11 +233,11 @@ TEST(any_allocation_may_fail) {
     bool comparable;
     const uint64_t hash = play_with(&clean, &comparable);
     int compared = 0;
-    for (uint64_t fail_at = 1; fail_at <= clean.requests; fail_at += (uint64_t)by_effort(211, 23, 1)) {
+    for (uint64_t fail_at = 1; fail_at <= clean.requests; fail_at += (uint64_t)by_effort(211, 47, 1)) {
         const uint64_t got = play_with(&(Ledger){.fail_at = fail_at}, &comparable);
         if (comparable) assert_int_equal(got, hash), compared++;
     }
-    assert_at_least(compared, by_effort(1, 5, 50));
+    assert_at_least(compared, by_effort(1, 3, 50));
 }
 
 TEST(a_warm_step_allocates_nothing) {

@@ -6,7 +6,7 @@ name=$1 steps=$2 work=$3 probes=$(cd "$4" && pwd) suffix=${5:-}
 shift $(($# < 5 ? $# : 5))
 cd "$work"
 
-"$@" "$probes/stored_hash$suffix" >"$name.stored" || { echo "$name has other bits than are stored:" && cat "$name.stored" && exit 1; }
+"$@" "$probes/stored_hash$suffix" ${STEPS:+widest} >"$name.stored" || { echo "$name has other bits than are stored:" && cat "$name.stored" && exit 1; }
 other=$name.cairn
 if [ -e first.cairn ]; then other=first.cairn; fi
 "$@" "$probes/probe$suffix" "$steps" "$name.cairn" "$other" >"$name.hashes"

@@ -1,6 +1,7 @@
 // A build that gives other bits than every other build fails here. The hash covers where two scenes end and
 // every byte of their saves, and is the simulation's version. After a change that is meant to alter either,
-// store the hash that this prints in src/core/bytes/container.c.
+// store the hash that this prints in src/core/bytes/container.c. With an argument, it tries only the widest
+// lanes.
 #include "support/busy_scene.h"
 #include "support/play_scene.h"
 
@@ -25,12 +26,13 @@ static uint64_t hash_scene(cairn_world_def def, bool playful) {
     return hash;
 }
 
-int main(void) {
-    static const uint32_t lanes[] = {0, 1, 4};
+int main(int count, char **words) {
+    static const uint32_t lanes[] = {0, 1, 4}, threads[] = {2, 1, 3};
     bool same = true;
-    for (uint32_t i = 0; i < 3; i++) {
+    (void)words;
+    for (int i = 0; i < (count > 1 ? 1 : 3); i++) {
         cairn_world_def def = cairn_world_defaults();
-        def.lanes = lanes[i], def.threads = 1 + i;
+        def.lanes = lanes[i], def.threads = threads[i];
         const uint64_t hash = 31 * hash_scene(def, false) + hash_scene(def, true);
         printf("%016" PRIx64 "\n", hash);
         same &= hash == cairn_simulation_version();

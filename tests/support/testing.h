@@ -22,6 +22,11 @@
     }                                                                                                        \
     static void name##_body(void)
 
+// CAIRN_TEST_CASES runs only the cases that match a pattern, such as "*thread*".
+__attribute__((constructor)) static void choose_cases(void) {
+    cmocka_set_test_filter(getenv("CAIRN_TEST_CASES"));
+}
+
 // NaN fails each of these.
 #define assert_between(value, low, high)                                                                     \
     check_between((double)(value), (double)(low), (double)(high), #value, __FILE__, __LINE__)
